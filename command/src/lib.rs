@@ -1,0 +1,1 @@
+//! Decisions, their HTTP routes, and the startup job.

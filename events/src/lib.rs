@@ -1,0 +1,1 @@
+//! The event vocabulary, its folds, the log and the bus.

@@ -1,0 +1,1 @@
+//! What the HTTP roles share: tenant, caller, problem details.

@@ -1,0 +1,171 @@
+//! Recipes: an avatar written so that another tenant or installation with the same art can wear it.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Avatar, Catalogue, Choice, Digest, Hue, Layer, Part, TextureId, UnknownWord};
+
+const SCHEMA: &str = "wardrobe-recipe";
+const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Recipe {
+    #[schema(pattern = "^wardrobe-recipe$", example = "wardrobe-recipe")]
+    pub schema: String,
+    #[schema(minimum = 1, maximum = 1)]
+    pub version: u32,
+    pub textures: Vec<RecipeTexture>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub companion: Option<RecipeCompanion>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct RecipeTexture {
+    pub id: TextureId,
+    pub part: Part,
+    /// The hash of the sheet's pixels before any hue.
+    pub pixels: Digest,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hue: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct RecipeCompanion {
+    pub id: String,
+    pub pixels: Digest,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum RecipeError {
+    #[error("the recipe's schema is {0:?}; it must be {SCHEMA:?}")]
+    Schema(String),
+    #[error("the recipe is of version {0}; this release reads version {VERSION}")]
+    Version(u32),
+    #[error("the recipe has two textures of the part {0}")]
+    TwoOfOnePart(Part),
+    #[error("the recipe has no texture of the part body")]
+    NoBody,
+    #[error("in the recipe, {0}")]
+    Hue(#[from] UnknownWord),
+}
+
+/// As much of a recipe as a catalogue has. If the body is missing, the choice needs one before it is worn.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Resolution {
+    pub choice: Choice,
+    pub missing: Vec<Missing>,
+}
+
+/// Art that a recipe names and the catalogue lacks.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Missing {
+    pub id: String,
+    /// A part, or `companion`.
+    pub part: String,
+    pub pixels: Digest,
+}
+
+impl From<&Avatar> for Recipe {
+    fn from(avatar: &Avatar) -> Self {
+        let texture = |Layer { texture, hue, .. }: &Layer| RecipeTexture {
+            id: texture.id.clone(),
+            part: texture.part,
+            pixels: texture.pixels,
+            hue: hue.map(|hue| hue.id().into()),
+        };
+        let companion = avatar.companion.as_ref();
+        Self {
+            schema: SCHEMA.into(),
+            version: VERSION,
+            textures: avatar.layers.iter().map(texture).collect(),
+            companion: companion.map(|found| RecipeCompanion { id: found.id.to_string(), pixels: found.pixels }),
+        }
+    }
+}
+
+impl Recipe {
+    /// Finds each piece by its id, or else by its pixels.
+    pub fn resolve(&self, catalogue: &Catalogue) -> Result<Resolution, RecipeError> {
+        self.check()?;
+        let mut choice = Choice::default();
+        let mut missing = Vec::new();
+
+        let mut wanted: Vec<_> = self.textures.iter().collect();
+        wanted.sort_by_key(|texture| texture.part);
+        for RecipeTexture { id, part, pixels, hue } in wanted {
+            let hue = hue.as_deref().map(str::parse::<Hue>).transpose()?;
+            let by_id = catalogue.texture(id).filter(|texture| texture.part == *part);
+            if let Some(found) = by_id.or_else(|| catalogue.textures(*part).find(|it| it.pixels == *pixels)) {
+                choice.textures.push(found.id.clone());
+                choice.hues.extend(hue.map(|hue| (*part, hue.id().to_owned())));
+            } else {
+                missing.push(Missing { id: id.to_string(), part: part.to_string(), pixels: *pixels });
+            }
+        }
+        if let Some(RecipeCompanion { id, pixels }) = &self.companion {
+            let by_pixels = || catalogue.companions().iter().find(|companion| companion.pixels == *pixels);
+            match catalogue.companion(id).or_else(by_pixels) {
+                Some(found) => choice.companion = Some(found.id.to_string()),
+                None => missing.push(Missing { id: id.clone(), part: "companion".into(), pixels: *pixels }),
+            }
+        }
+        Ok(Resolution { choice, missing })
+    }
+
+    fn check(&self) -> Result<(), RecipeError> {
+        if self.schema != SCHEMA {
+            return Err(RecipeError::Schema(self.schema.clone()));
+        }
+        if self.version != VERSION {
+            return Err(RecipeError::Version(self.version));
+        }
+        let mut parts = BTreeSet::new();
+        match self.textures.iter().find(|texture| !parts.insert(texture.part)) {
+            Some(second) => Err(RecipeError::TwoOfOnePart(second.part)),
+            None if parts.contains(&Part::Body) => Ok(()),
+            None => Err(RecipeError::NoBody),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::{catalogue, choice};
+
+    #[test]
+    fn a_recipe_gives_back_its_choice() {
+        let catalogue = catalogue(&[("crown", Part::Hat)]);
+        for seed in 0..100 {
+            let choice = catalogue.random(&seed.to_string()).unwrap();
+            let recipe = Recipe::from(&catalogue.resolve(Some(&choice)));
+            assert_eq!(recipe.resolve(&catalogue), Ok(Resolution { choice, missing: vec![] }));
+        }
+    }
+
+    #[test]
+    fn art_under_another_id_is_found_by_its_pixels_and_the_rest_is_listed() {
+        let home = catalogue(&[("crown", Part::Hat), ("cape", Part::Accessory)]);
+        let mut recipe = Recipe::from(&home.resolve(Some(&choice(&["body-1", "crown", "cape"]))));
+        recipe.textures[1].id = "crown-at-home".into();
+
+        let found = recipe.resolve(&catalogue(&[("crown", Part::Hat)])).unwrap();
+        assert_eq!(found.choice, choice(&["body-1", "crown"]));
+        assert_eq!(found.missing.iter().map(|missing| &missing.id).collect::<Vec<_>>(), ["cape"]);
+    }
+
+    /// People keep these files, so this one must always open.
+    #[test]
+    fn a_recipe_of_version_1_opens() {
+        let pixels = "0".repeat(64);
+        let saved = format!(
+            r#"{{"schema": "wardrobe-recipe", "version": 1, "companion": {{"id": "fox", "pixels": "{pixels}"}},
+                "textures": [{{"id": "body-2", "part": "body", "pixels": "{pixels}", "hue": "teal"}}]}}"#
+        );
+        let found = serde_json::from_str::<Recipe>(&saved).unwrap().resolve(&catalogue(&[])).unwrap();
+        let hues = [(Part::Body, "teal".into())].into();
+        assert_eq!(found.choice, Choice { companion: Some("fox".into()), hues, ..choice(&["body-2"]) });
+    }
+}

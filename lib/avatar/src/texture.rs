@@ -1,0 +1,65 @@
+use std::{fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Digest, Label, Part, Tint};
+
+/// A built-in's name, such as `hair-2`, or an upload's UUID.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(transparent)]
+#[schema(value_type = String, example = "body-1")]
+pub struct TextureId(Arc<str>);
+
+impl TextureId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for TextureId {
+    fn from(id: &str) -> Self {
+        Self(id.into())
+    }
+}
+
+impl fmt::Display for TextureId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// A sheet that can be worn as one part.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Texture {
+    pub id: TextureId,
+    pub part: Part,
+    /// Of the stored PNG's bytes.
+    pub sheet: Digest,
+    /// Of the decoded pixels, so it survives a change of encoder.
+    pub pixels: Digest,
+    pub tint: Tint,
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Origin {
+    BuiltIn,
+    Upload(Details),
+}
+
+/// What an admin says about an upload, and may later change.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Details {
+    pub collection: Label,
+    pub name: Label,
+    #[serde(flatten)]
+    pub credits: Credits,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+pub struct Credits {
+    pub author: Option<Label>,
+    pub source: Option<Label>,
+    pub license: Option<Label>,
+}

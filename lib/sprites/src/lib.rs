@@ -1,0 +1,1 @@
+//! Sheets, built-in art, hues, renders and packs.

@@ -1,0 +1,1 @@
+//! The views' rows, how to read them, and waiting for a position.

@@ -1,0 +1,1 @@
+//! Turns the log into views, and relays it to JetStream.

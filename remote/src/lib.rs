@@ -1,0 +1,1 @@
+//! The commands that work through a server's public API: import and pack.
