@@ -1,0 +1,83 @@
+//! Pixels to small PNGs.
+
+use std::collections::BTreeSet;
+
+use image::RgbaImage;
+use png::{BitDepth, ColorType, Compression, Encoder, Filter};
+
+/// Encodes losslessly, with a palette when the colours fit in one, as pixel art's nearly always do.
+pub(crate) fn png(image: &RgbaImage) -> Vec<u8> {
+    enlarged_png(image, 1)
+}
+
+/// Encodes the image with each pixel as a square of `factor` by `factor`.
+pub(crate) fn enlarged_png(image: &RgbaImage, factor: u32) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, image.width() * factor, image.height() * factor);
+    encoder.set_depth(BitDepth::Eight);
+    encoder.set_compression(Compression::High);
+    let pixels: &[[u8; 4]] = image.as_chunks().0;
+    let samples = if let Some(Indexed { palette, indices }) = Indexed::exact(pixels) {
+        let colours: Vec<u8> = palette.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        let alphas: Vec<u8> =
+            palette.iter().map(|colour| colour[3]).take_while(|&alpha| alpha < 255).collect();
+        encoder.set_color(ColorType::Indexed);
+        encoder.set_palette(colours);
+        if !alphas.is_empty() {
+            encoder.set_trns(alphas);
+        }
+        // Differences between palette indices mean nothing, so filters only add noise.
+        encoder.set_filter(Filter::NoFilter);
+        enlarge(&indices, image.width(), factor)
+    } else {
+        encoder.set_color(ColorType::Rgba);
+        enlarge(pixels, image.width(), factor).into_flattened()
+    };
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(&samples)?;
+        writer.finish()
+    });
+    written.expect("the samples match the header, and memory takes any write");
+    file
+}
+
+/// Pixels as places in a palette.
+pub(crate) struct Indexed {
+    pub palette: Vec<[u8; 4]>,
+    pub indices: Vec<u8>,
+}
+
+impl Indexed {
+    /// None beyond 256 colours. The palette runs from clear to opaque, which keeps a PNG's tRNS short.
+    pub(crate) fn exact(pixels: &[[u8; 4]]) -> Option<Self> {
+        let alpha_first = |pixel: &[u8; 4]| u32::from_le_bytes(*pixel);
+        let runs = || pixels.chunk_by(|left, right| left == right);
+        let mut colours = BTreeSet::new();
+        for run in runs() {
+            if colours.insert(alpha_first(&run[0])) && colours.len() > 256 {
+                return None;
+            }
+        }
+        let colours = Vec::from_iter(colours);
+        let mut indices = Vec::with_capacity(pixels.len());
+        for run in runs() {
+            let index = colours.partition_point(|&colour| colour < alpha_first(&run[0]));
+            indices.resize(indices.len() + run.len(), index as u8);
+        }
+        Some(Self { palette: colours.into_iter().map(u32::to_le_bytes).collect(), indices })
+    }
+}
+
+/// Nearest-neighbour enlargement of rows of `width` pixels.
+pub(crate) fn enlarge<T: Copy>(pixels: &[T], width: u32, factor: u32) -> Vec<T> {
+    let factor = factor as usize;
+    if factor == 1 {
+        return pixels.to_vec();
+    }
+    let mut enlarged = Vec::with_capacity(pixels.len() * factor * factor);
+    for row in pixels.chunks(width as usize) {
+        let wide: Vec<T> = row.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, factor)).collect();
+        enlarged.extend(wide.repeat(factor));
+    }
+    enlarged
+}

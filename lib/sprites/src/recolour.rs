@@ -1,0 +1,102 @@
+//! Hues. The sheet's usual tone becomes the hue's colour, and every other tone keeps its place above or
+//! below it, so a black coat and a white one come out the same teal with their own folds.
+//!
+//! Hued sheets are cached for good: all arithmetic is in integers, and any change to the result needs a
+//! new `RECOLOURING_REVISION`.
+
+use image::Rgba;
+use wardrobe_avatar::{Hue, Rgb, Tint};
+
+use crate::Sheet;
+
+/// How far a pixel's channels may differ for it to count as grey.
+const GREY_TOLERANCE: u8 = 8;
+/// Anything darker is taken for line work, which says nothing about the colour it surrounds.
+const LINE_WORK: u8 = 24;
+/// The whole of a blend.
+const FULL: u32 = 1024;
+/// Shadows end cool and highlights warm, as pixel artists paint them.
+const DARKEST: Rgb = [8, 4, 16];
+const LIGHTEST: Rgb = [255, 255, 250];
+
+impl Sheet {
+    /// The sheet with the pixels that `tint` selects in `hue`. Shading and alpha stay.
+    pub fn recolour(&self, hue: Hue, tint: &Tint) -> Self {
+        let selected = self.image().pixels().filter(|pixel| takes_hue(pixel, tint));
+        let usual = usual_tone(selected);
+        Self::from_fn(|x, y| {
+            let pixel = self.image()[(x, y)];
+            if !takes_hue(&pixel, tint) {
+                return pixel;
+            }
+            let [red, green, blue] = shade(hue.color(), luma(rgb(&pixel)), usual);
+            Rgba([red, green, blue, pixel[3]])
+        })
+    }
+}
+
+fn takes_hue(pixel: &Rgba<u8>, tint: &Tint) -> bool {
+    let Rgba([red, green, blue, alpha]) = *pixel;
+    alpha > 0
+        && match tint {
+            Tint::All => true,
+            Tint::Grey => red.max(green).max(blue) - red.min(green).min(blue) <= GREY_TOLERANCE,
+            Tint::Material(tones) => tones.contains(&rgb(pixel)),
+        }
+}
+
+/// The luma of the main fill. It is taken above the median, since much of a small sprite is outline.
+fn usual_tone<'a>(pixels: impl Iterator<Item = &'a Rgba<u8>>) -> u8 {
+    let mut coverage = [0; 256];
+    for pixel in pixels {
+        coverage[usize::from(luma(rgb(pixel)))] += u32::from(pixel[3]);
+    }
+    let (lines, fills) = coverage.split_at_mut(LINE_WORK.into());
+    if fills.iter().any(|&covered| covered > 0) {
+        lines.fill(0);
+    }
+    let wanted = coverage.iter().sum::<u32>() * 2 / 3;
+    let mut so_far = 0;
+    let found = (0..=255).find(|&tone| {
+        so_far += coverage[usize::from(tone)];
+        so_far > wanted
+    });
+    found.unwrap_or_default()
+}
+
+/// The shade of `colour` that is to it what `tone` is to `usual`.
+fn shade(colour: Rgb, tone: u8, usual: u8) -> Rgb {
+    let (own, step) = (luma(colour), tone.abs_diff(usual));
+    if tone >= usual {
+        return blend(colour, LIGHTEST, share(step, (255 - usual).max(160), 255 - own));
+    }
+    // Straight toward black, yellows turn olive. Multiplying a colour by itself deepens it instead.
+    let depth = share(step, usual.max(64), own);
+    let deepened = colour.map(|channel| (u32::from(channel).pow(2) / 255) as u8);
+    blend(blend(colour, deepened, depth), DARKEST, depth * 7 / 8)
+}
+
+/// How much of the hue's `room` toward black or white a `step` within the source's `span` takes.
+///
+/// In proportion alone, the folds of a white shirt would vanish in black, which has little room below it.
+/// So a step also counts at about its own size, easing off as the room runs out.
+fn share(step: u8, span: u8, room: u8) -> u32 {
+    let [step, span, room] = [step, span, room].map(u32::from);
+    (FULL * step / span).max(FULL * step / (step + room).max(1))
+}
+
+fn blend(from: Rgb, to: Rgb, share: u32) -> Rgb {
+    [0, 1, 2].map(|at| {
+        ((u32::from(from[at]) * (FULL - share) + u32::from(to[at]) * share + FULL / 2) / FULL) as u8
+    })
+}
+
+/// By the weights of Rec. 601.
+fn luma(colour: Rgb) -> u8 {
+    let [red, green, blue] = colour.map(u32::from);
+    ((77 * red + 150 * green + 29 * blue + 128) >> 8) as u8
+}
+
+fn rgb(&Rgba([red, green, blue, _]): &Rgba<u8>) -> Rgb {
+    [red, green, blue]
+}

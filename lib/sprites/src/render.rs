@@ -1,0 +1,113 @@
+//! Pictures of a sheet for places that cannot animate one: a still portrait and a walking GIF.
+
+use std::{borrow::Cow, fmt, str::FromStr};
+
+use color_quant::NeuQuant;
+use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use wardrobe_avatar::{
+    Direction,
+    layout::{COLUMNS, FRAME, FRAMES_PER_SECOND, STAND, WALK},
+};
+
+use crate::{
+    Sheet,
+    encode::{Indexed, enlarge, enlarged_png},
+};
+
+const CLEAR: [u8; 4] = [0; 4];
+
+/// A whole enlargement, from 1 to 16.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Scale(u32);
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("the scale {0:?} must be a whole number from 1 to {largest}", largest = Scale::LARGEST)]
+pub struct BadScale(String);
+
+impl Scale {
+    pub const LARGEST: Self = Self(16);
+
+    pub const fn get(self) -> u32 {
+        self.0
+    }
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self(1)
+    }
+}
+
+impl FromStr for Scale {
+    type Err = BadScale;
+
+    fn from_str(given: &str) -> Result<Self, BadScale> {
+        let factor = given.trim().parse().ok().filter(|factor| (1..=Self::LARGEST.0).contains(factor));
+        factor.map(Self).ok_or_else(|| BadScale(given.into()))
+    }
+}
+
+impl fmt::Display for Scale {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Sheet {
+    /// A PNG of the whole sheet, enlarged.
+    pub fn to_png_at(&self, scale: Scale) -> Vec<u8> {
+        enlarged_png(self.image(), scale.get())
+    }
+
+    /// A PNG of the figure standing.
+    pub fn portrait(&self, direction: Direction, scale: Scale) -> Vec<u8> {
+        enlarged_png(&self.frame(direction, STAND), scale.get())
+    }
+
+    /// A looping GIF of the figure walking. GIF has no partial alpha, so a pixel shows if it is at least
+    /// half opaque.
+    pub fn walk_gif(&self, direction: Direction, scale: Scale) -> Vec<u8> {
+        let frames =
+            (0..COLUMNS).flat_map(|column| self.frame(direction, column).into_raw()).collect::<Vec<_>>();
+        let pixels: Vec<[u8; 4]> = (frames.as_chunks().0.iter())
+            .map(|&[red, green, blue, alpha]| if alpha < 128 { CLEAR } else { [red, green, blue, 255] })
+            .collect();
+        let indexed = Indexed::exact(&pixels).unwrap_or_else(|| quantise(&pixels));
+        write_gif(&indexed, scale).expect("the frames match the header, and memory takes any write")
+    }
+}
+
+/// The nearest 255 colours, after a first one that is clear.
+fn quantise(pixels: &[[u8; 4]]) -> Indexed {
+    let opaque: Vec<u8> = pixels.iter().filter(|&&pixel| pixel != CLEAR).flatten().copied().collect();
+    // The network learns from one pass over its input, and a sprite is too few pixels to settle it.
+    let network = NeuQuant::new(1, 255, &opaque.repeat(8));
+    let colours = network.color_map_rgb();
+    let colours = colours.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]);
+    let index = |pixel: &[u8; 4]| if *pixel == CLEAR { 0 } else { network.index_of(pixel) as u8 + 1 };
+    Indexed {
+        palette: [CLEAR].into_iter().chain(colours).collect(),
+        indices: pixels.iter().map(index).collect(),
+    }
+}
+
+fn write_gif(Indexed { palette, indices }: &Indexed, scale: Scale) -> Result<Vec<u8>, EncodingError> {
+    let side = (FRAME * scale.get()) as u16;
+    let columns: Vec<&[u8]> = indices.chunks((FRAME * FRAME) as usize).collect();
+    let colours: Vec<u8> = palette.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let mut encoder = Encoder::new(Vec::new(), side, side, &colours)?;
+    encoder.set_repeat(Repeat::Infinite)?;
+    for column in WALK {
+        encoder.write_frame(&Frame {
+            width: side,
+            height: side,
+            delay: (100 / FRAMES_PER_SECOND) as u16,
+            // Otherwise each step would show through the clear pixels of the next.
+            dispose: DisposalMethod::Background,
+            transparent: (palette[0] == CLEAR).then_some(0),
+            buffer: Cow::Owned(enlarge(columns[column as usize], FRAME, scale.get())),
+            ..Frame::default()
+        })?;
+    }
+    encoder.into_inner()
+}

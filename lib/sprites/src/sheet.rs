@@ -1,0 +1,113 @@
+use std::fmt;
+
+use image::{GenericImageView, Rgba, RgbaImage, imageops};
+use wardrobe_avatar::{
+    Digest, Direction, RowOrder,
+    layout::{FRAME, HEIGHT, WIDTH},
+};
+
+use crate::{SheetError, decode, encode};
+
+const CLEAR: Rgba<u8> = Rgba([0; 4]);
+
+/// Twelve frames of a walking figure: 96 × 128 pixels of 8-bit RGBA, not premultiplied.
+///
+/// A fully transparent pixel is always all zeros, so sheets that look the same are equal.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Sheet(RgbaImage);
+
+impl Sheet {
+    pub fn blank() -> Self {
+        Self(RgbaImage::new(WIDTH, HEIGHT))
+    }
+
+    pub fn from_image(image: RgbaImage) -> Result<Self, SheetError> {
+        check_size(image.width(), image.height())?;
+        Ok(Self::from_fn(|x, y| image[(x, y)]))
+    }
+
+    pub(crate) fn from_fn(mut paint: impl FnMut(u32, u32) -> Rgba<u8>) -> Self {
+        Self(RgbaImage::from_fn(WIDTH, HEIGHT, |x, y| without_hidden_colour(paint(x, y))))
+    }
+
+    /// Reads a still PNG of any colour type, depth and interlacing. Safe on untrusted bytes.
+    pub fn decode(file: &[u8]) -> Result<Self, SheetError> {
+        decode::png(file, check_size).and_then(Self::from_image)
+    }
+
+    pub fn image(&self) -> &RgbaImage {
+        &self.0
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.0.pixels().all(|pixel| *pixel == CLEAR)
+    }
+
+    /// A lossless PNG without metadata. Within a release, equal sheets give equal bytes.
+    pub fn to_png(&self) -> Vec<u8> {
+        encode::png(&self.0)
+    }
+
+    /// The SHA-256 of the RGBA bytes, row by row. Recipes and events hold it, so it can never change.
+    pub fn pixel_digest(&self) -> Digest {
+        Digest::of(self.0.as_raw())
+    }
+
+    /// Puts the rows in the standard order, given the order that they are in now.
+    pub fn reorder(&self, rows: RowOrder) -> Self {
+        let mut ordered = Self::blank();
+        for (row, direction) in (0..).zip(rows.directions()) {
+            let strip = self.0.view(0, row * FRAME, WIDTH, FRAME);
+            imageops::replace(&mut ordered.0, &*strip, 0, (direction.row() * FRAME).into());
+        }
+        ordered
+    }
+
+    /// Draws layers over one another, back to front.
+    pub fn flatten<'a>(layers: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut flat = Self::blank();
+        for layer in layers {
+            for (back, front) in flat.0.pixels_mut().zip(layer.0.pixels()) {
+                *back = over(*front, *back);
+            }
+        }
+        flat
+    }
+
+    pub(crate) fn frame(&self, direction: Direction, column: u32) -> RgbaImage {
+        self.0.view(column * FRAME, direction.row() * FRAME, FRAME, FRAME).to_image()
+    }
+}
+
+impl fmt::Debug for Sheet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Sheet").field(&self.pixel_digest()).finish()
+    }
+}
+
+fn check_size(width: u32, height: u32) -> Result<(), SheetError> {
+    if (width, height) == (WIDTH, HEIGHT) { Ok(()) } else { Err(SheetError::WrongSize { width, height }) }
+}
+
+pub(crate) fn without_hidden_colour(pixel: Rgba<u8>) -> Rgba<u8> {
+    if pixel[3] == 0 { CLEAR } else { pixel }
+}
+
+/// Porter and Duff's "source over", rounded to nearest. The `image` crate's own works in floats and
+/// truncates, which can leave an opaque background at alpha 254.
+fn over(front: Rgba<u8>, back: Rgba<u8>) -> Rgba<u8> {
+    match front[3] {
+        0 => back,
+        255 => front,
+        alpha => {
+            let front_weight = u32::from(alpha) * 255;
+            let back_weight = u32::from(back[3]) * u32::from(255 - alpha);
+            let weight = front_weight + back_weight;
+            let channel = |index: usize| {
+                let sum = u32::from(front[index]) * front_weight + u32::from(back[index]) * back_weight;
+                ((sum + weight / 2) / weight) as u8
+            };
+            Rgba([channel(0), channel(1), channel(2), ((weight + 127) / 255) as u8])
+        }
+    }
+}
