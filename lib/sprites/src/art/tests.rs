@@ -1,0 +1,4 @@
+#[test]
+fn everything_is_drawn() {
+    assert_eq!(super::drawings().len(), 34);
+}

@@ -1,0 +1,60 @@
+# These names are model-written.
+
+collection =
+    .basics = Grundausstattung
+
+texture =
+    .body-1 = Sehr hell
+    .body-2 = Hell
+    .body-3 = Mittelhell
+    .body-4 = Mitteldunkel
+    .body-5 = Dunkel
+    .body-6 = Sehr dunkel
+    .eyes-1 = Freundlich
+    .eyes-2 = Lange Wimpern
+    .eyes-3 = Gelassen
+    .eyes-4 = Aufmerksam
+    .outfit-1 = T-Shirt und Jeans
+    .outfit-2 = Anzug
+    .outfit-3 = Kleid
+    .outfit-4 = Kapuzenpullover
+    .outfit-5 = Latzhose
+    .outfit-6 = Mantel
+    .hair-1 = Kurzhaarschnitt
+    .hair-2 = Bob
+    .hair-3 = Lange Wellen
+    .hair-4 = Afro
+    .hair-5 = Pferdeschwanz
+    .hair-6 = Kopftuch
+    .hat-1 = Kappe
+    .hat-2 = Strickmütze
+    .hat-3 = Strohhut
+    .accessory-1 = Brille
+    .accessory-2 = Kopfhörer
+    .accessory-3 = Schal
+
+companion =
+    .cat = Katze
+    .dog = Hund
+    .fox = Fuchs
+    .rabbit = Kaninchen
+    .owl = Eule
+    .turtle = Schildkröte
+
+hue =
+    .red = Rot
+    .orange = Orange
+    .gold = Gold
+    .lime = Limette
+    .green = Grün
+    .teal = Petrol
+    .sky = Himmelblau
+    .blue = Blau
+    .navy = Marineblau
+    .violet = Violett
+    .plum = Pflaume
+    .pink = Rosa
+    .brown = Braun
+    .black = Schwarz
+    .silver = Silber
+    .white = Weiß

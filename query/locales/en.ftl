@@ -1,0 +1,60 @@
+# These names are model-written.
+
+collection =
+    .basics = Basics
+
+texture =
+    .body-1 = Very light
+    .body-2 = Light
+    .body-3 = Medium light
+    .body-4 = Medium dark
+    .body-5 = Dark
+    .body-6 = Very dark
+    .eyes-1 = Friendly
+    .eyes-2 = Long lashes
+    .eyes-3 = Calm
+    .eyes-4 = Keen
+    .outfit-1 = T-shirt and jeans
+    .outfit-2 = Suit
+    .outfit-3 = Dress
+    .outfit-4 = Hoodie
+    .outfit-5 = Dungarees
+    .outfit-6 = Long coat
+    .hair-1 = Short
+    .hair-2 = Bob
+    .hair-3 = Long waves
+    .hair-4 = Afro
+    .hair-5 = Ponytail
+    .hair-6 = Headscarf
+    .hat-1 = Cap
+    .hat-2 = Beanie
+    .hat-3 = Straw hat
+    .accessory-1 = Glasses
+    .accessory-2 = Headphones
+    .accessory-3 = Scarf
+
+companion =
+    .cat = Cat
+    .dog = Dog
+    .fox = Fox
+    .rabbit = Rabbit
+    .owl = Owl
+    .turtle = Turtle
+
+hue =
+    .red = Red
+    .orange = Orange
+    .gold = Gold
+    .lime = Lime
+    .green = Green
+    .teal = Teal
+    .sky = Sky blue
+    .blue = Blue
+    .navy = Navy
+    .violet = Violet
+    .plum = Plum
+    .pink = Pink
+    .brown = Brown
+    .black = Black
+    .silver = Silver
+    .white = White

@@ -1,0 +1,60 @@
+# These names are model-written.
+
+collection =
+    .basics = Básicos
+
+texture =
+    .body-1 = Muy claro
+    .body-2 = Claro
+    .body-3 = Medio claro
+    .body-4 = Medio oscuro
+    .body-5 = Oscuro
+    .body-6 = Muy oscuro
+    .eyes-1 = Amables
+    .eyes-2 = Pestañas largas
+    .eyes-3 = Serenos
+    .eyes-4 = Atentos
+    .outfit-1 = Camiseta y vaqueros
+    .outfit-2 = Traje
+    .outfit-3 = Vestido
+    .outfit-4 = Sudadera
+    .outfit-5 = Peto
+    .outfit-6 = Abrigo largo
+    .hair-1 = Pelo corto
+    .hair-2 = Media melena
+    .hair-3 = Melena ondulada
+    .hair-4 = Afro
+    .hair-5 = Coleta
+    .hair-6 = Pañuelo
+    .hat-1 = Gorra
+    .hat-2 = Gorro de lana
+    .hat-3 = Sombrero de paja
+    .accessory-1 = Gafas
+    .accessory-2 = Auriculares
+    .accessory-3 = Bufanda
+
+companion =
+    .cat = Gato
+    .dog = Perro
+    .fox = Zorro
+    .rabbit = Conejo
+    .owl = Búho
+    .turtle = Tortuga
+
+hue =
+    .red = Rojo
+    .orange = Naranja
+    .gold = Dorado
+    .lime = Lima
+    .green = Verde
+    .teal = Verde azulado
+    .sky = Celeste
+    .blue = Azul
+    .navy = Azul marino
+    .violet = Violeta
+    .plum = Ciruela
+    .pink = Rosa
+    .brown = Marrón
+    .black = Negro
+    .silver = Plateado
+    .white = Blanco

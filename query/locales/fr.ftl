@@ -1,0 +1,60 @@
+# These names are model-written.
+
+collection =
+    .basics = Essentiels
+
+texture =
+    .body-1 = Très clair
+    .body-2 = Clair
+    .body-3 = Moyen clair
+    .body-4 = Moyen foncé
+    .body-5 = Foncé
+    .body-6 = Très foncé
+    .eyes-1 = Chaleureux
+    .eyes-2 = Longs cils
+    .eyes-3 = Calmes
+    .eyes-4 = Vifs
+    .outfit-1 = T-shirt et jean
+    .outfit-2 = Costume
+    .outfit-3 = Robe
+    .outfit-4 = Sweat à capuche
+    .outfit-5 = Salopette
+    .outfit-6 = Manteau long
+    .hair-1 = Cheveux courts
+    .hair-2 = Carré
+    .hair-3 = Longs et ondulés
+    .hair-4 = Afro
+    .hair-5 = Queue de cheval
+    .hair-6 = Foulard
+    .hat-1 = Casquette
+    .hat-2 = Bonnet
+    .hat-3 = Chapeau de paille
+    .accessory-1 = Lunettes
+    .accessory-2 = Casque audio
+    .accessory-3 = Écharpe
+
+companion =
+    .cat = Chat
+    .dog = Chien
+    .fox = Renard
+    .rabbit = Lapin
+    .owl = Hibou
+    .turtle = Tortue
+
+hue =
+    .red = Rouge
+    .orange = Orange
+    .gold = Doré
+    .lime = Vert anis
+    .green = Vert
+    .teal = Bleu canard
+    .sky = Bleu ciel
+    .blue = Bleu
+    .navy = Bleu marine
+    .violet = Violet
+    .plum = Prune
+    .pink = Rose
+    .brown = Marron
+    .black = Noir
+    .silver = Argenté
+    .white = Blanc

@@ -1,0 +1,60 @@
+# These names are model-written.
+
+collection =
+    .basics = ベーシック
+
+texture =
+    .body-1 = とても明るい肌
+    .body-2 = 明るい肌
+    .body-3 = やや明るい肌
+    .body-4 = やや濃い肌
+    .body-5 = 濃い肌
+    .body-6 = とても濃い肌
+    .eyes-1 = やさしい目
+    .eyes-2 = 長いまつげ
+    .eyes-3 = おだやかな目
+    .eyes-4 = きりっとした目
+    .outfit-1 = Tシャツとジーンズ
+    .outfit-2 = スーツ
+    .outfit-3 = ワンピース
+    .outfit-4 = パーカー
+    .outfit-5 = オーバーオール
+    .outfit-6 = ロングコート
+    .hair-1 = ショート
+    .hair-2 = ボブ
+    .hair-3 = ロングウェーブ
+    .hair-4 = アフロ
+    .hair-5 = ポニーテール
+    .hair-6 = ヘッドスカーフ
+    .hat-1 = キャップ
+    .hat-2 = ニット帽
+    .hat-3 = 麦わら帽子
+    .accessory-1 = メガネ
+    .accessory-2 = ヘッドホン
+    .accessory-3 = マフラー
+
+companion =
+    .cat = ネコ
+    .dog = イヌ
+    .fox = キツネ
+    .rabbit = ウサギ
+    .owl = フクロウ
+    .turtle = カメ
+
+hue =
+    .red = 赤
+    .orange = オレンジ
+    .gold = 金
+    .lime = 黄緑
+    .green = 緑
+    .teal = 青緑
+    .sky = 空色
+    .blue = 青
+    .navy = 紺
+    .violet = すみれ色
+    .plum = プラム
+    .pink = ピンク
+    .brown = 茶
+    .black = 黒
+    .silver = 銀
+    .white = 白

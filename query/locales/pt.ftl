@@ -1,0 +1,60 @@
+# These names are model-written.
+
+collection =
+    .basics = Básicos
+
+texture =
+    .body-1 = Muito claro
+    .body-2 = Claro
+    .body-3 = Médio-claro
+    .body-4 = Médio-escuro
+    .body-5 = Escuro
+    .body-6 = Muito escuro
+    .eyes-1 = Simpáticos
+    .eyes-2 = Cílios longos
+    .eyes-3 = Serenos
+    .eyes-4 = Atentos
+    .outfit-1 = Camiseta e jeans
+    .outfit-2 = Terno
+    .outfit-3 = Vestido
+    .outfit-4 = Moletom
+    .outfit-5 = Jardineira
+    .outfit-6 = Sobretudo
+    .hair-1 = Cabelo curto
+    .hair-2 = Chanel
+    .hair-3 = Longo ondulado
+    .hair-4 = Afro
+    .hair-5 = Rabo de cavalo
+    .hair-6 = Lenço
+    .hat-1 = Boné
+    .hat-2 = Gorro
+    .hat-3 = Chapéu de palha
+    .accessory-1 = Óculos
+    .accessory-2 = Fones de ouvido
+    .accessory-3 = Cachecol
+
+companion =
+    .cat = Gato
+    .dog = Cachorro
+    .fox = Raposa
+    .rabbit = Coelho
+    .owl = Coruja
+    .turtle = Tartaruga
+
+hue =
+    .red = Vermelho
+    .orange = Laranja
+    .gold = Dourado
+    .lime = Verde-limão
+    .green = Verde
+    .teal = Verde-azulado
+    .sky = Azul-celeste
+    .blue = Azul
+    .navy = Azul-marinho
+    .violet = Violeta
+    .plum = Ameixa
+    .pink = Rosa
+    .brown = Marrom
+    .black = Preto
+    .silver = Prateado
+    .white = Branco
