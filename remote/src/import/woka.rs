@@ -1,0 +1,117 @@
+//! Sheets listed in WorkAdventure's `woka.json`.
+
+use std::{
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use percent_encoding::percent_decode_str;
+use reqwest::Url;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use wardrobe_avatar::Part;
+
+use super::{
+    folder,
+    place::{Placing, parse_part},
+    source::{self, Entry, Kind},
+};
+use crate::input;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with \"collections\"")]
+struct Section {
+    collections: Vec<Collection>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a collection with a \"name\" and \"textures\"")]
+struct Collection {
+    name: Option<String>,
+    /// Parsed one by one, so that a bad one fails alone.
+    textures: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a texture with a \"name\" and a \"url\"")]
+struct Texture {
+    id: Option<String>,
+    name: Option<String>,
+    url: String,
+}
+
+pub(super) fn list(path: &Path, root: Option<&Path>, placing: &Placing) -> Result<Vec<Entry>> {
+    let list: Value = input::parse_json(&input::read_file(path)?).context("it is not valid JSON")?;
+    let sections = list.as_object().filter(|sections| sections.keys().any(|key| part_of(key).is_some()));
+    let sections: &Map<_, _> = sections.context(
+        "it is not a woka.json, which has the keys woka, body, eyes, hair, clothes, hat and accessory",
+    )?;
+    let root = match root {
+        Some(root) => root.canonicalize().with_context(|| format!("--root {}", root.display()))?,
+        None => path.canonicalize()?.parent().map(Path::to_owned).unwrap_or_default(),
+    };
+    ensure!(root.is_dir(), "--root {} is not a folder", root.display());
+
+    let mut entries = Vec::new();
+    for (key, section) in sections {
+        let whole = |kind| Entry { file: format!("the key {key:?}"), kind };
+        match (part_of(key), Section::deserialize(section)) {
+            (Some(part), Ok(Section { collections })) => {
+                for Collection { name, textures } in collections {
+                    source::check_count(entries.len() + textures.len())?;
+                    let collection = name.unwrap_or_default();
+                    entries.extend(textures.iter().map(|it| entry(it, part, &collection, &root, placing)));
+                }
+            }
+            (Some(_), Err(cause)) => entries.push(whole(Kind::Failed(cause.into()))),
+            (None, Ok(_)) => {
+                entries.push(whole(Kind::Failed(anyhow!("it lists textures, but of no known part"))));
+            }
+            (None, Err(_)) => entries.push(whole(Kind::Skipped("not a part".into()))),
+        }
+    }
+    Ok(entries)
+}
+
+fn part_of(key: &str) -> Option<Part> {
+    // Whole characters are worn alone, as a body is.
+    if key.eq_ignore_ascii_case("woka") { Some(Part::Body) } else { parse_part(key).ok() }
+}
+
+fn entry(listed: &Value, part: Part, collection: &str, root: &Path, placing: &Placing) -> Entry {
+    let Texture { id, name, url } = match Texture::deserialize(listed) {
+        Ok(texture) => texture,
+        Err(cause) => {
+            return Entry { file: format!("{:.100}", listed.to_string()), kind: Kind::Failed(cause.into()) };
+        }
+    };
+    let sheet = || {
+        let path = locate(&url, root)?;
+        let stem = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        let name = [name, id, stem].into_iter().flatten().find(|name| !name.trim().is_empty());
+        let place = placing.place(part, collection, &name.unwrap_or_default())?;
+        Ok(Kind::Sheet { place, contents: Box::new(move || folder::read_regular(&path)) })
+    };
+    Entry { kind: sheet().unwrap_or_else(Kind::Failed), file: url }
+}
+
+/// The file that a web server at `root` would answer `url` with.
+fn locate(url: &str, root: &Path) -> Result<PathBuf> {
+    let url = url.trim().replace('\\', "/");
+    ensure!(
+        !url.starts_with("//") && Url::parse(&url).is_err(),
+        "it is not a relative URL, and nothing is fetched; put the file under --root and list its path"
+    );
+    let path = percent_decode_str(url.split(['?', '#']).next().unwrap_or_default()).decode_utf8_lossy();
+    let outside = || anyhow!("it leads outside {}; --root sets that folder", root.display());
+    match root.join(path.trim_start_matches('/')).canonicalize() {
+        Ok(found) if found.starts_with(root) => Ok(found),
+        Ok(_) => Err(outside()),
+        Err(_) if path.split('/').any(|step| step == "..") => Err(outside()),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Err(anyhow!("there is no such file under {}; --root sets that folder", root.display()))
+        }
+        Err(error) => Err(error.into()),
+    }
+}

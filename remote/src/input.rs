@@ -1,0 +1,65 @@
+//! Reading the files that people name.
+
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::Path,
+};
+
+use anyhow::{Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use serde::de::DeserializeOwned;
+
+/// Hundreds of times any real sheet, recipe or list.
+pub(crate) const LARGEST_FILE: u64 = 8 << 20;
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    ensure!(!fs::metadata(path)?.is_dir(), "it is a folder, not a file");
+    read_bounded(File::open(path)?)
+}
+
+pub(crate) fn read_bounded(source: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+pub(crate) fn check_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= LARGEST_FILE, "the file is larger than the limit of {} MiB", LARGEST_FILE >> 20);
+    Ok(())
+}
+
+pub(crate) fn parse_json<T: DeserializeOwned>(file: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_str(&text(file))
+}
+
+/// Decodes as a browser would: by the byte order mark, or else by the bytes themselves.
+pub(crate) fn text(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    Encoding::decode(detector.guess(None, Utf8Detection::Allow), bytes).0.into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_saved_on_windows_reads_the_same() {
+        let json = "[\r\n  \"Béret d'été\"\r\n]";
+        let marked = format!("\u{feff}{json}");
+        let utf_16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let ansi: Vec<u8> = json.chars().map(|c| c as u8).collect();
+        for file in [json.as_bytes(), marked.as_bytes(), &utf_16, &ansi] {
+            assert_eq!(parse_json::<[String; 1]>(file).unwrap(), ["Béret d'été"]);
+        }
+    }
+
+    #[test]
+    fn an_endless_file_is_refused() {
+        let error = read_bounded(std::io::repeat(0)).unwrap_err();
+        assert_eq!(error.to_string(), "the file is larger than the limit of 8 MiB");
+    }
+}

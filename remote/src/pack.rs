@@ -1,0 +1,178 @@
+//! `wardrobe pack`: many recipes, one ZIP.
+
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use futures_util::{StreamExt, stream};
+use reqwest::Method;
+use serde_json::json;
+use tokio::task::spawn_blocking;
+use wardrobe_avatar::{Choice, Recipe, Resolution};
+use wardrobe_sprites::pack::{Figure, bake, check_capacity, unzip};
+
+use crate::{
+    input,
+    server::{Address, RequestError, Server},
+    terminal::{counted, printable, progress},
+};
+
+/// Enough to hide a distant server's latency without crowding out its players.
+const REQUESTS_AT_ONCE: usize = 4;
+
+const EXAMPLES: &str = "\
+Examples:
+  wardrobe pack cast/*.json --out cast.zip
+  wardrobe pack guard.json baker.json --url https://avatars.example.com --out village.zip";
+
+/// Bake recipes into one ZIP for Phaser, PixiJS and Tiled
+///
+/// The avatars and their companions share atlas pages of at most 1024 × 1024 pixels. A pack holds 2,048
+/// frames, which is 170 sheets. Nothing is written unless every recipe can be baked.
+#[derive(Debug, Clone, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct PackArgs {
+    /// Recipe files. Each avatar is named after its file, or after its folder if the file is recipe.json
+    #[arg(required = true, value_name = "RECIPE")]
+    recipes: Vec<PathBuf>,
+    /// The ZIP to write
+    #[arg(long, short, env = "WARDROBE_PACK_OUT", value_name = "ZIP")]
+    out: PathBuf,
+    #[command(flatten)]
+    address: Address,
+}
+
+pub async fn pack(args: PackArgs, json: bool) -> Result<ExitCode> {
+    let PackArgs { recipes: paths, out, address } = args;
+    let server = Server::new(&address, None)?;
+    check_capacity(paths.len())?;
+    check_writable(&out).with_context(|| format!("cannot write {}", out.display()))?;
+
+    let to_read = paths.clone();
+    let recipes = spawn_blocking(move || to_read.iter().map(|path| read_recipe(path)).collect()).await?;
+    let recipes = all_or_failures(&paths, recipes)?;
+    let companions: BTreeSet<_> = recipes.iter().filter_map(|it| Some(&it.companion.as_ref()?.id)).collect();
+    check_capacity(recipes.len() + companions.len())?;
+
+    let figures = all_or_failures(&paths, fetch_all(&server, &recipes).await?)?;
+    for ((path, recipe), figure) in paths.iter().zip(&recipes).zip(&figures) {
+        for part in redrawn(recipe, &figure.recipe) {
+            eprintln!("{}: the {part} has been redrawn since this recipe was saved", shown(path));
+        }
+    }
+    let named: Vec<_> = paths.iter().map(|path| avatar_name(path)).zip(figures).collect();
+    let zip = spawn_blocking(move || bake(&named)).await??;
+    // With no await inside, an interruption comes wholly before this or wholly after it.
+    write_atomically(&out, &zip).with_context(|| format!("cannot write {}", out.display()))?;
+
+    let summary = if json {
+        json!({"out": out.to_string_lossy(), "avatars": paths.len(), "bytes": zip.len()}).to_string()
+    } else {
+        format!("Baked {} into {}.", counted(paths.len(), "avatar"), shown(&out))
+    };
+    writeln!(io::stdout(), "{summary}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read_recipe(path: &Path) -> Result<Recipe> {
+    let file = input::read_file(path)?;
+    input::parse_json(&file).map_err(|cause| {
+        if file.starts_with(b"PK") {
+            anyhow!("it is a ZIP; unpack it and name the recipe.json inside")
+        } else if input::parse_json::<Choice>(&file).is_ok() {
+            anyhow!("it is a choice; get its recipe from /api/v1/avatar-renders/recipe.json?textures=…")
+        } else {
+            anyhow!("it is not a recipe: {cause}")
+        }
+    })
+}
+
+/// Each recipe's figure or why it has none, unless the server itself is the trouble.
+async fn fetch_all(server: &Server, recipes: &[Recipe]) -> Result<Vec<Result<Figure>>> {
+    let bar = progress("Fetching", recipes.len());
+    let requests: Vec<_> = recipes.iter().map(|recipe| fetch(server, recipe)).collect();
+    let mut answers = stream::iter(requests).buffered(REQUESTS_AT_ONCE);
+    let mut figures = Vec::new();
+    while let Some(answer) = answers.next().await {
+        bar.inc(1);
+        match answer {
+            Err(error) if !matches!(error.downcast_ref(), None | Some(RequestError::Refused(_))) => {
+                bail!(error)
+            }
+            figure => figures.push(figure),
+        }
+    }
+    Ok(figures)
+}
+
+async fn fetch(server: &Server, recipe: &Recipe) -> Result<Figure> {
+    let resolve = server.request(Method::POST, "avatar-recipes/resolve").json(recipe);
+    let Resolution { choice, missing } = server.json(resolve).await?;
+    let missing: Vec<_> = missing.iter().map(|art| format!("the {} {}", art.part, art.id)).collect();
+    ensure!(missing.is_empty(), "this tenant's catalogue lacks {}", missing.join(", "));
+
+    let textures: Vec<_> = choice.textures.iter().map(|id| id.as_str()).collect();
+    let hues: Vec<_> = choice.hues.iter().map(|(part, hue)| format!("{part}:{hue}")).collect();
+    let companion = choice.companion.unwrap_or_default();
+    let mut query =
+        vec![("textures", textures.join(",")), ("hues", hues.join(",")), ("companion", companion)];
+    query.retain(|(_, value)| !value.is_empty());
+    let zip = server.bytes(server.request(Method::GET, "avatar-renders/pack.zip").query(&query)).await?;
+    Ok(unzip(&zip)?)
+}
+
+fn all_or_failures<T>(paths: &[PathBuf], results: Vec<Result<T>>) -> Result<Vec<T>> {
+    let failures: Vec<String> = (paths.iter().zip(&results))
+        .filter_map(|(path, result)| Some(format!("{}: {:#}", path.display(), result.as_ref().err()?)))
+        .map(|failure| format!("\n  {}", printable(&failure)))
+        .collect();
+    let count = counted(failures.len(), "recipe");
+    ensure!(failures.is_empty(), "{count} cannot be baked, so nothing was written:{}", failures.concat());
+    results.into_iter().collect()
+}
+
+/// The parts that were found by id and have other pixels today.
+fn redrawn<'a>(saved: &'a Recipe, today: &'a Recipe) -> impl Iterator<Item = &'static str> {
+    let pieces = |recipe: &Recipe| -> BTreeSet<_> {
+        let textures = recipe.textures.iter().map(|texture| (texture.part.as_str(), texture.pixels));
+        textures.chain(recipe.companion.iter().map(|companion| ("companion", companion.pixels))).collect()
+    };
+    (&pieces(saved) - &pieces(today)).into_iter().map(|(part, _)| part)
+}
+
+fn avatar_name(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    let folder = path.parent().and_then(Path::file_name).filter(|_| stem == "recipe");
+    input::text(folder.unwrap_or(stem).as_encoded_bytes())
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+}
+
+fn check_writable(out: &Path) -> Result<()> {
+    ensure!(!out.exists() || out.is_file(), "it is not a regular file; name a ZIP, such as cast.zip");
+    // `--out *.json` would otherwise overwrite the first recipe.
+    let is_json = out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    ensure!(!is_json, "it is named like a recipe; name a ZIP, such as cast.zip");
+    tempfile::tempfile_in(folder_of(out)).map_err(|error| anyhow!("its folder: {}", error.kind()))?;
+    Ok(())
+}
+
+fn write_atomically(out: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Unlike the crate's own files, which only their owner can read, this one follows the umask.
+    let mut file =
+        tempfile::Builder::new().make_in(folder_of(out), |path| std::fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(out)?;
+    Ok(())
+}

@@ -1,0 +1,156 @@
+//! A Wardrobe server as its clients see it.
+
+use std::{
+    net::{Ipv4Addr, Ipv6Addr},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+use bytes::Bytes;
+use reqwest::{
+    Client, Method, RequestBuilder, Response, StatusCode, Url,
+    header::{AUTHORIZATION, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER},
+    redirect::Policy,
+};
+use serde::{Deserialize, de::DeserializeOwned};
+
+const MOST_ATTEMPTS: u32 = 10;
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const USUAL_WAIT: Duration = Duration::from_secs(1);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone, clap::Args)]
+pub(crate) struct Address {
+    /// The server. Its host name selects the tenant, as in http://acme.localhost:8080
+    #[arg(long, env = "WARDROBE_URL", default_value = "http://127.0.0.1:8080", value_parser = parse_url)]
+    url: Url,
+}
+
+fn parse_url(given: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(given).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("it must be a URL that starts with http:// or https://")
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RequestError {
+    /// Of this request alone; another may succeed.
+    #[error("{0}")]
+    Refused(String),
+    #[error("{url} refused the admin key ({detail}); a key works only on the hosts of its own tenant")]
+    Unauthorised { url: Url, detail: String },
+    #[error("{url} is still busy ({detail}); try again later")]
+    Busy { url: Url, detail: String },
+    #[error("no answer from {url} ({cause}); check --url, and that `wardrobe serve` is running there")]
+    Unreachable { url: Url, cause: String },
+    #[error("{url} {answer}; check --url")]
+    Misdirected { url: Url, answer: String },
+}
+
+/// The fields of a problem's details that are of use here.
+#[derive(Deserialize)]
+struct Problem {
+    detail: String,
+}
+
+pub(crate) struct Server {
+    client: Client,
+    url: Url,
+}
+
+impl Server {
+    pub(crate) fn new(Address { url }: &Address, admin_key: Option<&str>) -> Result<Self> {
+        let mut client = Client::builder()
+            .user_agent(concat!("wardrobe/", env!("CARGO_PKG_VERSION")))
+            .default_headers(admin_key.map(authorisation).transpose()?.unwrap_or_default())
+            // Following one would turn an upload into a GET that succeeds.
+            .redirect(Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(TIMEOUT);
+        let host = url.host_str().unwrap_or_default();
+        // RFC 6761 makes these names loopback, but many systems' resolvers do not know it.
+        if host.ends_with(".localhost") {
+            let loopback = [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
+            client = client.resolve_to_addrs(host, &loopback).no_proxy();
+        } else if matches!(host, "localhost" | "127.0.0.1" | "[::1]") {
+            client = client.no_proxy();
+        }
+        Ok(Self { client: client.build().context("cannot set up an HTTP client")?, url: url.clone() })
+    }
+
+    /// Starts a request for `route` under `/api/v1/`, keeping any path that the server is mounted at.
+    pub(crate) fn request(&self, method: Method, route: &str) -> RequestBuilder {
+        let mut url = self.url.clone();
+        url.set_path(&format!("{}/api/v1/{route}", self.url.path().trim_end_matches('/')));
+        self.client.request(method, url)
+    }
+
+    pub(crate) async fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, RequestError> {
+        serde_json::from_slice(&self.bytes(request).await?)
+            .map_err(|cause| self.misdirected(format!("does not answer as Wardrobe does ({cause})")))
+    }
+
+    /// Sends the very same request again for as long as the server asks for patience, within bounds.
+    pub(crate) async fn bytes(&self, request: RequestBuilder) -> Result<Bytes, RequestError> {
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            let attempt = request.try_clone().expect("bodies are in memory");
+            let response = attempt.send().await.map_err(|cause| self.unreachable(cause))?;
+            if response.status().is_success() {
+                return response.bytes().await.map_err(|cause| self.unreachable(cause));
+            }
+            match retry_after(&response) {
+                Some(wait) if attempts < MOST_ATTEMPTS && wait <= LONGEST_WAIT => {
+                    tokio::time::sleep(wait).await;
+                }
+                _ => return Err(self.refusal(response).await),
+            }
+        }
+    }
+
+    async fn refusal(&self, response: Response) -> RequestError {
+        let (status, url) = (response.status(), self.url.clone());
+        if let Some(target) = response.headers().get(LOCATION).and_then(|target| target.to_str().ok()) {
+            return self.misdirected(format!("redirects to {target}"));
+        }
+        let problem = response.json::<Problem>().await.ok();
+        let is_wardrobe = problem.is_some();
+        let detail = problem.map_or_else(|| status.to_string(), |problem| problem.detail);
+        match status {
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN if is_wardrobe => {
+                RequestError::Unauthorised { url, detail }
+            }
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                RequestError::Busy { url, detail }
+            }
+            StatusCode::NOT_FOUND => self.misdirected(format!("answered: {detail}")),
+            _ if is_wardrobe => RequestError::Refused(detail),
+            _ => RequestError::Unreachable { url, cause: detail },
+        }
+    }
+
+    fn unreachable(&self, error: reqwest::Error) -> RequestError {
+        let cause = anyhow::Error::from(error).root_cause().to_string();
+        RequestError::Unreachable { url: self.url.clone(), cause }
+    }
+
+    fn misdirected(&self, answer: String) -> RequestError {
+        RequestError::Misdirected { url: self.url.clone(), answer }
+    }
+}
+
+fn authorisation(key: &str) -> Result<HeaderMap> {
+    let key = key.trim();
+    let is_token = !key.is_empty() && key.chars().all(|c| c.is_ascii_graphic());
+    ensure!(is_token, "the admin key is empty or has stray characters; copy it exactly as it was printed");
+    let mut value = HeaderValue::try_from(format!("Bearer {key}"))?;
+    value.set_sensitive(true);
+    Ok(HeaderMap::from_iter([(AUTHORIZATION, value)]))
+}
+
+fn retry_after(response: &Response) -> Option<Duration> {
+    let seconds = || response.headers().get(RETRY_AFTER)?.to_str().ok()?.parse().ok();
+    matches!(response.status(), StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE)
+        .then(|| seconds().map_or(USUAL_WAIT, Duration::from_secs))
+}
