@@ -81,3 +81,27 @@ pub(crate) fn enlarge<T: Copy>(pixels: &[T], width: u32, factor: u32) -> Vec<T> 
     }
     enlarged
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        Sheet,
+        fixtures::{noise, painted},
+    };
+
+    #[test]
+    fn encoding_loses_nothing_with_or_without_a_palette() {
+        let exactly =
+            |colours: u32| painted(move |x, y| (0xff00_0000 | ((y * 96 + x) % colours)).to_le_bytes());
+        let sheets = [Sheet::blank(), exactly(1), exactly(256), exactly(257)];
+        for sheet in sheets.into_iter().chain((0..6).map(|seed| noise(seed, 4 << (2 * seed)))) {
+            assert_eq!(Sheet::decode(&sheet.to_png()), Ok(sheet));
+        }
+    }
+
+    #[test]
+    fn few_colours_make_a_small_file() {
+        assert!(Sheet::blank().to_png().len() < 150);
+        assert!(noise(0, 16).to_png().len() < 96 * 128 * 5 / 8);
+    }
+}

@@ -100,3 +100,78 @@ fn luma(colour: Rgb) -> u8 {
 fn rgb(&Rgba([red, green, blue, _]): &Rgba<u8>) -> Rgb {
     [red, green, blue]
 }
+
+#[cfg(test)]
+mod tests {
+    use wardrobe_avatar::{Digest, RECOLOURING_REVISION};
+
+    use super::*;
+    use crate::fixtures::{gradient, noise, painted};
+
+    /// Outline, shadow, fill and highlight, in the shares that a sprite has them.
+    fn shaded([outline, shadow, fill, light]: [u8; 4]) -> Sheet {
+        painted(|x, _| {
+            let tone = [outline, shadow, fill, light, outline, outline, shadow, fill, fill, fill, fill, fill];
+            let tone = tone[x as usize % tone.len()];
+            [tone, tone, tone, 255]
+        })
+    }
+
+    #[test]
+    fn the_pixels_change_only_with_the_revision() {
+        let sheets = [gradient(), shaded([10, 35, 50, 80]), shaded([130, 205, 235, 255])];
+        let tints = [Tint::All, Tint::Grey, Tint::Material(vec![[35; 3], [50; 3], [205; 3]])];
+        let mut digests = String::new();
+        for (sheet, tint) in sheets.iter().flat_map(|sheet| tints.iter().map(move |tint| (sheet, tint))) {
+            digests.extend(Hue::ALL.map(|hue| sheet.recolour(hue, tint).pixel_digest().to_string()));
+        }
+        let pinned = (1, "e172edc6534b68556df683f9f96c3562d3f220ba0c61c723d0292c1986e18443");
+        assert_eq!((RECOLOURING_REVISION, Digest::of(digests).to_string().as_str()), pinned);
+    }
+
+    #[test]
+    fn dark_and_light_art_take_every_hue_and_keep_their_shading() {
+        for tones in [[10, 35, 50, 80], [60, 100, 130, 170], [130, 205, 235, 255]] {
+            for hue in Hue::ALL {
+                let hued = shaded(tones).recolour(hue, &Tint::All);
+                let ramp = [0, 1, 2, 3].map(|x| rgb(&hued.image()[(x, 0)]));
+                assert_eq!(ramp[2], hue.color());
+                let is_distinct = ramp.is_sorted_by(|&dark, &light| luma(dark) + 8 <= luma(light));
+                assert!(is_distinct, "{tones:?} in {} gave {ramp:?}", hue.id());
+            }
+        }
+    }
+
+    #[test]
+    fn a_lighter_tone_never_comes_out_darker() {
+        for (hue, usual) in
+            Hue::ALL.into_iter().flat_map(|hue| (0..=255).step_by(15).map(move |it| (hue, it)))
+        {
+            let tones = (0..=255).map(|tone| luma(shade(hue.color(), tone, usual)));
+            assert!(tones.is_sorted(), "{} around {usual}", hue.id());
+        }
+    }
+
+    #[test]
+    fn alpha_survives() {
+        let alphas = |sheet: &Sheet| sheet.image().pixels().map(|pixel| pixel[3]).collect::<Vec<_>>();
+        for (seed, hue) in (0..).zip(Hue::ALL) {
+            let sheet = noise(seed, 300);
+            assert!(alphas(&sheet.recolour(hue, &Tint::All)) == alphas(&sheet));
+        }
+        assert!(Sheet::blank().recolour(Hue::ALL[0], &Tint::All).is_blank());
+    }
+
+    #[test]
+    fn a_tint_selects_the_pixels_that_change() {
+        let colours = [[128, 128, 128, 255], [100, 104, 108, 90], [100, 104, 109, 255], [200, 30, 30, 255]];
+        let sheet = painted(|x, _| colours[x as usize % 4]);
+        let changed = |tint| {
+            let hued = sheet.recolour("teal".parse().unwrap(), &tint);
+            [0, 1, 2, 3].map(|x| hued.image()[(x, 0)] != sheet.image()[(x, 0)])
+        };
+        assert_eq!(changed(Tint::All), [true; 4]);
+        assert_eq!(changed(Tint::Grey), [true, true, false, false]);
+        assert_eq!(changed(Tint::Material(vec![[200, 30, 30]])), [false, false, false, true]);
+    }
+}

@@ -111,3 +111,66 @@ fn write_gif(Indexed { palette, indices }: &Indexed, scale: Scale) -> Result<Vec
     }
     encoder.into_inner()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use image::{AnimationDecoder, RgbaImage, codecs::gif::GifDecoder};
+
+    use super::*;
+    use crate::fixtures::{gradient, noise, painted};
+
+    /// What a viewer shows, frame by frame, once it has disposed of the one before.
+    fn shown(gif: &[u8]) -> Vec<RgbaImage> {
+        let frames = GifDecoder::new(Cursor::new(gif)).unwrap().into_frames().collect_frames().unwrap();
+        assert!(frames.iter().all(|frame| frame.delay().numer_denom_ms() == (100, 1)));
+        frames.into_iter().map(image::Frame::into_buffer).collect()
+    }
+
+    #[test]
+    fn a_scale_is_a_whole_number_from_1_to_16() {
+        assert_eq!(["1", " 16"].map(|given| given.parse().map(Scale::get)), [Ok(1), Ok(16)]);
+        for bad in ["0", "17", "1.5", "-1", "2x", ""] {
+            let message = bad.parse::<Scale>().unwrap_err().to_string();
+            assert_eq!(message, format!("the scale \"{bad}\" must be a whole number from 1 to 16"));
+        }
+    }
+
+    #[test]
+    fn a_portrait_is_the_standing_frame_enlarged() {
+        for sheet in [noise(0, 20), gradient()] {
+            let portrait = image::load_from_memory(&sheet.portrait(Direction::Right, Scale(3))).unwrap();
+            let expected = RgbaImage::from_fn(96, 96, |x, y| sheet.image()[(32 + x / 3, 64 + y / 3)]);
+            assert!(portrait.into_rgba8() == expected);
+        }
+    }
+
+    #[test]
+    fn a_gif_walks_for_ever_and_leaves_no_trail() {
+        for sheet in [noise(0, 200), Sheet::blank(), painted(|x, _| [x as u8, 0, 0, 255])] {
+            let gif = sheet.walk_gif(Direction::Left, Scale(2));
+            let expected = [0, 1, 2, 1].map(|column| {
+                RgbaImage::from_fn(64, 64, |x, y| match sheet.image()[(column * 32 + x / 2, 32 + y / 2)].0 {
+                    [red, green, blue, 128..=255] => [red, green, blue, 255].into(),
+                    _ => CLEAR.into(),
+                })
+            });
+            assert!(shown(&gif) == expected);
+            assert_eq!(gif::Decoder::new(&gif[..]).unwrap().repeat(), Repeat::Infinite);
+        }
+    }
+
+    #[test]
+    fn a_gif_of_too_many_colours_comes_close_and_keeps_its_outline() {
+        let sheet = gradient();
+        let first = &shown(&sheet.walk_gif(Direction::Down, Scale(1)))[0];
+        let mut error = 0;
+        for (x, y, pixel) in first.enumerate_pixels() {
+            let original = sheet.image()[(x, y)];
+            assert_eq!(pixel[3], if original[3] < 128 { 0 } else { 255 });
+            error += (0..3).map(|at| u32::from(pixel[at].abs_diff(original[at]))).sum::<u32>();
+        }
+        assert!(error / (32 * 32 * 3) < 6, "{error}");
+    }
+}

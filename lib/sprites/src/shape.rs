@@ -102,3 +102,60 @@ fn is_enlargement(image: &RgbaImage, factor: u32) -> bool {
             without_hidden_colour(pixel) == without_hidden_colour(image[(x - x % factor, y - y % factor)])
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use image::imageops;
+
+    use super::*;
+    use crate::{encode, fixtures::noise};
+
+    #[test]
+    fn a_wrong_size_is_recognised() {
+        for (width, height, advice) in [
+            (100, 128, "3 columns and 4 rows of 32 × 32 frames"),
+            (192, 256, "a 2× export"),
+            (288, 384, "a 3× export"),
+            (144, 192, "48-pixel frames, as in RPG Maker"),
+            (48, 64, "16-pixel frames: redraw"),
+            (384, 256, "eight characters: cut them apart, or let `wardrobe import --split`"),
+            (576, 384, "eight characters in 48-pixel frames"),
+            (u32::MAX, u32::MAX, "3 columns"),
+        ] {
+            let message = SheetError::WrongSize { width, height }.to_string();
+            assert!(
+                message.starts_with(&format!("the sheet is {width} × {height} pixels; it must be 96 × 128"))
+            );
+            assert!(message.contains(advice), "{message}");
+        }
+    }
+
+    #[test]
+    fn an_exact_enlargement_is_undone() {
+        let sheet = noise(0, 20);
+        for factor in [1, 2, 3] {
+            let adapted = Adapted::decode(&encode::enlarged_png(sheet.image(), factor), false);
+            assert_eq!(adapted, Ok(Adapted { sheets: vec![sheet.clone()], shrunk_by: factor }));
+        }
+    }
+
+    #[test]
+    fn one_finer_pixel_stops_the_shrinking() {
+        let mut image = RgbaImage::new(192, 256);
+        image[(191, 255)].0 = [0, 0, 0, 1];
+        let refusal = SheetError::InexactEnlargement { width: 192, height: 256, factor: 2 };
+        assert_eq!(Adapted::decode(&encode::png(&image), false), Err(refusal));
+    }
+
+    #[test]
+    fn eight_characters_are_split_in_reading_order_when_asked() {
+        let sheets: Vec<_> = (0..8).map(|seed| noise(seed, 4)).collect();
+        let mut image = RgbaImage::new(384, 256);
+        for (place, sheet) in (0..).zip(&sheets) {
+            imageops::replace(&mut image, sheet.image(), place % 4 * 96, place / 4 * 128);
+        }
+        let file = encode::png(&image);
+        assert_eq!(Adapted::decode(&file, true), Ok(Adapted { sheets, shrunk_by: 1 }));
+        assert_eq!(Adapted::decode(&file, false), Err(SheetError::WrongSize { width: 384, height: 256 }));
+    }
+}

@@ -111,3 +111,58 @@ fn over(front: Rgba<u8>, back: Rgba<u8>) -> Rgba<u8> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::{gradient, noise, painted};
+
+    /// Saved recipes find their art by these.
+    #[test]
+    fn pixel_digests_never_change() {
+        assert_eq!(
+            Sheet::blank().pixel_digest().to_string(),
+            "2aae7dc846aaf25f1cadf55f1666862046c6db9d65d84bdc07fa039dac405606"
+        );
+        assert_eq!(
+            gradient().pixel_digest().to_string(),
+            "40eb7faabcbf88365fc279368087cc3eab254912a029a3e8c012a28f5db529de"
+        );
+    }
+
+    #[test]
+    fn colour_hidden_under_no_alpha_does_not_count() {
+        assert_eq!(painted(|_, _| [255, 0, 255, 0]).pixel_digest(), Sheet::blank().pixel_digest());
+    }
+
+    #[test]
+    fn rows_move_from_the_order_given_to_the_standard_one() {
+        let rows =
+            |tones: [u8; 4]| painted(|x, y| [tones[(y / FRAME) as usize], x as u8, (y % FRAME) as u8, 200]);
+        let [down, left, right, up] = [1, 2, 3, 4];
+        let foreign = rows([up, right, down, left]);
+        assert_eq!(foreign.reorder("up,right,down,left".parse().unwrap()), rows([down, left, right, up]));
+        assert_eq!(foreign.reorder(RowOrder::default()), foreign);
+    }
+
+    #[test]
+    fn blank_layers_change_nothing() {
+        let sheet = noise(1, 500);
+        assert_eq!(Sheet::flatten([&Sheet::blank(), &sheet, &Sheet::blank()]), sheet);
+        assert!(Sheet::flatten([]).is_blank());
+    }
+
+    #[test]
+    fn flattening_rounds_the_exact_result() {
+        let (back, front) = (noise(1, 500), noise(2, 500));
+        for (x, y, flat) in Sheet::flatten([&back, &front]).image().enumerate_pixels() {
+            let [back, front, flat] = [back.0[(x, y)], front.0[(x, y)], *flat].map(|it| it.0.map(f64::from));
+            let showing = back[3] * (1.0 - front[3] / 255.0);
+            let alpha = front[3] + showing;
+            assert!((flat[3] - alpha).abs() <= 0.501);
+            for at in (0..3).filter(|_| alpha > 0.0) {
+                assert!((flat[at] - (front[at] * front[3] + back[at] * showing) / alpha).abs() <= 0.501);
+            }
+        }
+    }
+}

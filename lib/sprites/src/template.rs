@@ -1,12 +1,14 @@
 //! The sheet that artists draw over.
 
+use std::sync::LazyLock;
+
 use image::Rgba;
 use wardrobe_avatar::{
-    Direction,
+    Direction, Part,
     layout::{FRAME, STAND},
 };
 
-use crate::Sheet;
+use crate::{Sheet, art};
 
 /// The arrow in each frame's corner, pointing down.
 const ARROW: [&str; 5] = ["..#..", "..#..", "#.#.#", ".###.", "..#.."];
@@ -20,8 +22,19 @@ impl Sheet {
     /// Guides to draw over: the frames as a chequer with the standing column in yellow, an arrow for each
     /// direction, the anchor in red, and a faint built-in body, which clothes and hair must follow.
     pub fn template() -> Self {
-        Self::flatten([&Self::from_fn(chequer), &Self::from_fn(marks)])
+        static TEMPLATE: LazyLock<Sheet> =
+            LazyLock::new(|| Sheet::flatten([&Sheet::from_fn(chequer), &ghost(), &Sheet::from_fn(marks)]));
+        TEMPLATE.clone()
     }
+}
+
+fn ghost() -> Sheet {
+    let body = art::drawings().into_iter().find(|drawing| drawing.part == Some(Part::Body));
+    let body = body.expect("there are built-in bodies").sheet;
+    Sheet::from_fn(|x, y| {
+        let Rgba([red, green, blue, alpha]) = body.image()[(x, y)];
+        Rgba([red, green, blue, alpha / 2])
+    })
 }
 
 fn chequer(x: u32, y: u32) -> Rgba<u8> {
@@ -48,4 +61,19 @@ fn is_on_arrow(direction: Direction, x: usize, y: usize) -> bool {
         Direction::Left => (y, last - x),
     };
     ARROW[along].as_bytes()[across] == b'#'
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_frame_shows_a_figure_and_its_anchor() {
+        let template = Sheet::template();
+        for (direction, column) in Direction::ALL.into_iter().flat_map(|it| [(it, 0), (it, 1), (it, 2)]) {
+            let frame = template.frame(direction, column);
+            assert_eq!(frame[(FRAME / 2, FRAME - 1)], ANCHOR);
+            assert_ne!(frame[(FRAME / 2, FRAME / 2)], frame[(0, 0)]);
+        }
+    }
 }

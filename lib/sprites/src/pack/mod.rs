@@ -6,6 +6,8 @@ mod credits;
 mod manifest;
 mod names;
 mod page;
+#[cfg(test)]
+mod tests;
 mod tileset;
 mod unzip;
 

@@ -3,7 +3,7 @@
 use std::io::{Cursor, ErrorKind};
 
 use image::{DynamicImage, GrayAlphaImage, ImageFormat, RgbaImage};
-use png::{ColorType, Decoder, DecodingError, Limits, Transformations};
+use png::{ColorType, DecodeOptions, Decoder, DecodingError, Limits, Transformations};
 
 use crate::SheetError;
 
@@ -24,10 +24,14 @@ pub(crate) fn png(
         other => SheetError::Damaged(other.to_string().trim_end_matches('.').to_owned()),
     };
 
-    let mut decoder = Decoder::new_with_limits(Cursor::new(file), Limits { bytes: MEMORY_LIMIT });
+    let mut options = DecodeOptions::default();
+    options.set_ignore_text_chunk(true);
+    options.set_ignore_iccp_chunk(true);
+    // Transparency is an ancillary chunk: skipping a damaged one would give the figure a background.
+    options.set_skip_ancillary_crc_failures(false);
+    let mut decoder = Decoder::new_with_options(Cursor::new(file), options);
+    decoder.set_limits(Limits { bytes: MEMORY_LIMIT });
     decoder.set_transformations(Transformations::ALPHA | Transformations::normalize_to_color8());
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(explain)?.size();
     check_size(width, height)?;
 
@@ -76,3 +80,6 @@ fn other_format(file: &[u8]) -> Option<&'static str> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests;
