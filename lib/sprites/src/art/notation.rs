@@ -74,7 +74,7 @@ impl<'a> File<'a> {
                 self.designs.push(Design { id, revision: number(revision)?, ..self.shared.clone() });
             }
             ["material", glyphs, ref colours @ ..] => {
-                design.material = design.add_colours(glyphs, colours)?
+                design.material = design.add_colours(glyphs, colours)?;
             }
             ["colours", glyphs, ref colours @ ..] => _ = design.add_colours(glyphs, colours)?,
             ["wears", ref pairs @ ..] => pairs.iter().try_for_each(|pair| design.wear(pair))?,
