@@ -13,6 +13,8 @@ export default [
       "eqeqeq": "error",
       "no-var": "error",
       "prefer-const": "error",
+      // Nested h() calls read as a tree: the tag and attributes on one line, a child on each of the next.
+      "@stylistic/list-style": "off",
       "@stylistic/max-len": ["error", { code: 120, ignoreUrls: true }],
     },
   },

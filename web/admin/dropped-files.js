@@ -1,0 +1,67 @@
+// What was dropped on the console, and what its path says about it.
+
+/** @import { Part } from "../client/shapes.js" */
+
+/** @typedef {{ file: File, path: string }} Dropped */
+
+/** @type {[Part, RegExp][]} */
+const PART_WORDS = [
+  ["body", /^(body|bodies|woka|characters?)$/],
+  ["eyes", /^eyes?$/],
+  ["outfit", /^(outfits?|clothes)$/],
+  ["hair", /^hairs?$/],
+  ["hat", /^hats?$/],
+  ["accessory", /^accessor(y|ies)$/],
+];
+
+/**
+ * Every file of a drop, those inside folders too.
+ * @param {DataTransfer} transfer
+ * @returns {Promise<Dropped[]>}
+ */
+export async function droppedFiles({ items, files }) {
+  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (entries.length === 0) return [...files].map((file) => ({ file, path: file.name }));
+  const found = (await Promise.all(entries.map(filesUnder))).flat();
+  return found.sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
+}
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Dropped[]>}
+ */
+async function filesUnder(entry) {
+  if (entry.name.startsWith(".") || entry.name === "__MACOSX") return [];
+  if (entry.isFile) {
+    const leaf = /** @type {FileSystemFileEntry} */ (entry);
+    return [{ file: await new Promise((resolve, reject) => leaf.file(resolve, reject)), path: entry.fullPath }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const found = [];
+  // A reader gives a folder in batches, and an empty one at the end.
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return found;
+    found.push(...(await Promise.all(batch.map(filesUnder))).flat());
+  }
+}
+
+/**
+ * Reads `hats/Winter/bobble_hat.png` as the hat "Bobble hat" in the collection Winter.
+ * @param {string} path
+ */
+export function guessFrom(path) {
+  const [file, folder] = path.normalize().split("/").filter(Boolean).reverse();
+  const name = file.replace(/\.png$/i, "").replace(/[_-]+/g, " ").trim();
+  return {
+    name: name.replace(/^./, (first) => first.toUpperCase()),
+    part: path.split(/[^a-z]+/i).map(partCalled).find(Boolean),
+    collection: folder && !partCalled(folder) ? folder : undefined,
+  };
+}
+
+/** @param {string} word */
+function partCalled(word) {
+  return PART_WORDS.find(([, pattern]) => pattern.test(word.toLowerCase()))?.[0];
+}

@@ -1,0 +1,216 @@
+import { choiceToQuery } from "./choice.js";
+import { Figure } from "./figure.js";
+import { Http, WardrobeError } from "./http.js";
+import { PARTS } from "./layout.js";
+import { Remembered } from "./remembered.js";
+import { Room } from "./room.js";
+import { loadSheet } from "./sheets.js";
+
+/** @import { Call } from "./http.js" */
+/** @import { Entrance } from "./room.js" */
+/** @import { Account, Avatar, Catalogue, Choice, Direction, Layer, Resolution } from "./shapes.js" */
+
+/** @typedef {string | (() => string | Promise<string>)} HostToken A function is asked before every use. */
+
+/** One tenant of one server, as one player sees it. */
+export class Wardrobe {
+  #http;
+  #hostToken;
+  #anonymousToken;
+  /** Kept beside the token, so that the next page sees what this one saved. */
+  #position;
+  /** @type {Promise<Catalogue> | undefined} */
+  #catalogue;
+  /** @type {Promise<Account> | undefined} */
+  #signingIn;
+
+  /**
+   * @param {object} [options]
+   * @param {string | URL} [options.server] By default, the one this module came from.
+   * @param {HostToken} [options.token] Without one, the player is anonymous and this browser keeps the token.
+   * @param {string} [options.language] For the catalogue's names. By default, the browser's.
+   */
+  constructor({ server = import.meta.url, token, language } = {}) {
+    const { origin } = new URL(server, location.href);
+    this.#http = new Http(origin, language);
+    this.#hostToken = token;
+    this.#anonymousToken = new Remembered(`token:${origin}`);
+    this.#position = new Remembered(`position:${origin}`);
+  }
+
+  /**
+   * What can be worn, fetched anew on each call.
+   * @returns {Promise<Catalogue>}
+   */
+  catalogue() {
+    return this.#catalogue = this.#http.json("GET", "/api/v1/avatars").catch((error) => {
+      this.#catalogue = undefined;
+      throw error;
+    });
+  }
+
+  /** The token that requests carry, or null before the player has an account. */
+  async token() {
+    const token = typeof this.#hostToken === "function" ? await this.#hostToken() : this.#hostToken;
+    return token ?? this.#anonymousToken.value;
+  }
+
+  /**
+   * The player's account, or null if there is none yet. An anonymous token is renewed on the way.
+   * @returns {Promise<Account | null>}
+   */
+  async me() {
+    if (this.#isStranger()) return null;
+    try {
+      const account = await this.#asPlayer("GET", "/api/v1/me");
+      // The old token still works if this fails, and the next visit tries again.
+      if (!this.#hostToken) await this.#renewToken().catch(() => {});
+      return account;
+    } catch (error) {
+      if (this.#isStranger()) return null;
+      throw error;
+    }
+  }
+
+  /**
+   * The player's account. If there is none yet, an anonymous one is made, wearing `choice`.
+   * @param {Choice} [choice]
+   * @returns {Promise<Account>}
+   */
+  signIn(choice) {
+    return this.#signingIn ??= this.me()
+      .then((account) => account ?? this.#signUp(choice))
+      .finally(() => this.#signingIn = undefined);
+  }
+
+  /**
+   * Saves a choice, to a new anonymous account if the player has none.
+   * @param {Choice} choice
+   * @returns {Promise<Avatar>}
+   */
+  async wear(choice) {
+    try {
+      if (!this.#isStranger()) return await this.#asPlayer("PUT", "/api/v1/me/avatar", { json: choice });
+    } catch (error) {
+      if (!this.#isStranger()) throw error;
+    }
+    return (await this.#signUp(choice)).avatar;
+  }
+
+  /** Closes the account for good. */
+  async closeAccount() {
+    await this.#asPlayer("DELETE", "/api/v1/me");
+    if (!this.#hostToken) this.#anonymousToken.value = null;
+  }
+
+  /**
+   * A dressed avatar, the same for the same seed.
+   * @param {string} [seed]
+   * @returns {Promise<Choice>}
+   */
+  random(seed = Math.random().toString(36).slice(2)) {
+    return this.#http.json("GET", "/api/v1/avatars/random", { query: { seed } });
+  }
+
+  /**
+   * The address of a picture, recipe or pack of a choice.
+   * @param {"sheet.png" | "portrait.png" | "walk.gif" | "recipe.json" | "pack.zip"} file
+   * @param {Choice} choice
+   * @param {{ direction?: Direction, scale?: number }} [options]
+   */
+  renderUrl(file, choice, options) {
+    return this.#http.url(`/api/v1/avatar-renders/${file}`, { ...choiceToQuery(choice), ...options });
+  }
+
+  /**
+   * As much of a recipe as this catalogue has.
+   * @param {unknown} recipe
+   * @returns {Promise<Resolution>}
+   */
+  resolveRecipe(recipe) {
+    return this.#http.json("POST", "/api/v1/avatar-recipes/resolve", { json: recipe });
+  }
+
+  /**
+   * Loads an avatar's sheets, and never fails: if one of them does, the figure is the fallback; if the
+   * companion's does, it has no companion.
+   * @param {Avatar} avatar
+   */
+  async figure(avatar) {
+    const [sheets, companion] = await Promise.all([
+      this.#load(avatar.textures).catch(() => null),
+      avatar.companion && loadSheet(this.#http.url(avatar.companion.url)).catch(() => null),
+    ]);
+    return new Figure(sheets ?? await this.#loadFallback().catch(() => []), {
+      companion: companion && new Figure([companion]),
+      isFallback: avatar.isFallback || !sheets,
+    });
+  }
+
+  /**
+   * Enters a room, once signed in.
+   * @param {Entrance} entrance
+   */
+  join(entrance) {
+    const url = this.#http.url("/api/v1/gateway").replace(/^http/, "ws");
+    return new Room(url, entrance, async () => ({
+      token: await this.token(),
+      position: Number(this.#position.value) || undefined,
+    }));
+  }
+
+  /** @param {Layer[]} layers */
+  #load(layers) {
+    const backToFront = layers.toSorted((a, b) => PARTS.indexOf(a.part) - PARTS.indexOf(b.part));
+    return Promise.all(backToFront.map(({ url }) => loadSheet(this.#http.url(url))));
+  }
+
+  async #loadFallback() {
+    const { fallback } = await (this.#catalogue ?? this.catalogue());
+    return this.#load(fallback.textures);
+  }
+
+  #isStranger() {
+    return !this.#hostToken && !this.#anonymousToken.value;
+  }
+
+  /**
+   * @param {Choice} [choice]
+   * @returns {Promise<Account>}
+   */
+  async #signUp(choice) {
+    const { token, user } = await this.#http.json("POST", "/api/v1/auth/anonymous", { json: { avatar: choice } });
+    this.#anonymousToken.value = token;
+    this.#sharePosition();
+    return { ...user, choice: choice ?? null };
+  }
+
+  async #renewToken() {
+    this.#anonymousToken.value = (await this.#asPlayer("POST", "/api/v1/auth/refresh")).token;
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} path
+   * @param {Call} [call]
+   */
+  async #asPlayer(method, path, call) {
+    const token = await this.token();
+    this.#sharePosition();
+    try {
+      return await this.#http.json(method, path, { ...call, token });
+    } catch (error) {
+      // Only a refusal forgets an anonymous token. It is the player's one credential, and outages pass.
+      const refused = error instanceof WardrobeError && error.status === 401;
+      if (refused && token === this.#anonymousToken.value) this.#anonymousToken.value = null;
+      throw error;
+    } finally {
+      this.#sharePosition();
+    }
+  }
+
+  #sharePosition() {
+    this.#http.position = Math.max(this.#http.position, Number(this.#position.value) || 0);
+    this.#position.value = String(this.#http.position);
+  }
+}

@@ -1,0 +1,169 @@
+// A tab for each slot, with its textures and hues as radio buttons.
+
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { Portrait } from "../ui/portrait.js";
+import { matcher } from "../ui/search.js";
+import { Tabs } from "../ui/tabs.js";
+import { offered, SLOTS } from "./look.js";
+
+/** @import { Catalogue, Hue, Texture } from "../client/shapes.js" */
+/** @import { Wardrobe } from "../client/wardrobe.js" */
+/** @import { Translate } from "../ui/language.js" */
+/** @import { Look, Slot } from "./look.js" */
+
+/** With more textures than this, a tab gets smaller tiles and a search field. */
+const CROWD = 20;
+/** Tiles are made this many at a time, as the list is scrolled. */
+const BATCH = 96;
+
+/** @type {Partial<Record<Slot, Slot[]>>} What a slot's thumbnails leave off, because it would be in the way. */
+const IN_THE_WAY = { body: ["hat", "accessory"], eyes: ["hat", "accessory"], hair: ["hat"] };
+
+export class Picker {
+  #t;
+  #wardrobe;
+  #catalogue;
+  #onpick;
+  #look;
+  #tabs;
+  /** @type {Slot} */
+  #slot = "body";
+  #shelves = h("div", { class: "shelves", role: "radiogroup" });
+  #hueName = h("span");
+  /** @type {{ id?: string, input: HTMLInputElement, portrait?: Portrait }[]} */
+  #tiles = [];
+  /** @type {{ id?: string, input: HTMLInputElement }[]} */
+  #swatches = [];
+  /** @type {IntersectionObserver | undefined} */
+  #endOfList;
+
+  /**
+   * @param {{ t: Translate, wardrobe: Wardrobe, catalogue: Catalogue }} setting
+   * @param {Look} look
+   * @param {(look: Look) => void} onpick
+   */
+  constructor({ t, wardrobe, catalogue }, look, onpick) {
+    this.#t = t;
+    this.#wardrobe = wardrobe;
+    this.#catalogue = catalogue;
+    this.#look = look;
+    this.#onpick = onpick;
+    const stocked = SLOTS.filter((slot) => offered(catalogue, slot).length > 0);
+    const tabs = stocked.map((slot) => ({ id: slot, label: t(slot), icon: slot }));
+    this.#tabs = new Tabs(t("parts"), tabs, (slot) => this.#open(slot));
+    this.element = h("div", { class: "picker panel" }, this.#tabs.list, this.#tabs.panel);
+    this.#tabs.select("body");
+  }
+
+  /** @param {Look} look */
+  show(look) {
+    this.#look = look;
+    this.#check();
+    for (const { portrait } of this.#tiles) portrait?.refresh();
+  }
+
+  #check() {
+    const hue = this.#look.hues[this.#slot];
+    for (const { id, input } of this.#tiles) input.checked = id === this.#look.items[this.#slot]?.id;
+    for (const { id, input } of this.#swatches) input.checked = id === hue?.id;
+    this.#hueName.textContent = hue?.name ?? this.#t("originalHue");
+  }
+
+  /** @param {Slot} slot */
+  #open(slot) {
+    this.#slot = slot;
+    const crowded = offered(this.#catalogue, slot).length > CROWD;
+    const label = this.#t("search");
+    const search = h("input", { "type": "search", "placeholder": label, "aria-label": label });
+    search.oninput = () => this.#stock(search.value);
+    this.#shelves.classList.toggle("crowded", crowded);
+    this.#shelves.ariaLabel = this.#t(slot);
+    fill(this.#tabs.panel, crowded && search, this.#shelves, slot !== "companion" && this.#hues());
+    this.#stock("");
+  }
+
+  /** @param {string} typed */
+  #stock(typed) {
+    this.#tiles = [];
+    fill(this.#shelves);
+    this.#shelves.scrollTop = 0;
+    const tiles = this.#shelve(typed);
+    const extend = () => {
+      this.#endOfList?.disconnect();
+      const batch = Array.from({ length: BATCH }, () => tiles.next().value);
+      const last = batch.at(-1);
+      if (last) this.#endOfList?.observe(last);
+      this.#check();
+    };
+    this.#endOfList?.disconnect();
+    this.#endOfList = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && extend(), {
+      root: this.#shelves,
+      rootMargin: "400px",
+    });
+    extend();
+    if (this.#tiles.length === 0) fill(this.#shelves, h("p", { class: "muted" }, this.#t("noMatch")));
+  }
+
+  /**
+   * Adds one tile to the shelves each time it is asked for the next.
+   * @param {string} typed
+   * @returns {Generator<HTMLElement, undefined>}
+   */
+  * #shelve(typed) {
+    const matches = matcher(typed);
+    const collections = this.#catalogue.parts.find(({ part }) => part === this.#slot)?.collections
+      ?? [{ name: this.#t("companion"), textures: this.#catalogue.companions }];
+    for (const [index, { name, textures }] of collections.entries()) {
+      const found = textures.filter((texture) => matches(texture.name, name));
+      if (found.length === 0) continue;
+      const grid = h("div", { class: "tiles" });
+      this.#shelves.append(h("div", { "role": "group", "aria-label": name }, h("p", { class: "caption" }, name), grid));
+      if (index === 0 && this.#slot !== "body" && !typed) yield grid.appendChild(this.#tile(undefined));
+      for (const texture of found) yield grid.appendChild(this.#tile(texture));
+    }
+  }
+
+  /** @param {Texture | undefined} item */
+  #tile(item) {
+    const slot = this.#slot;
+    const name = item?.name ?? this.#t("none");
+    const onchange = () => this.#onpick(this.#look.with(slot, item));
+    const input = h("input", { type: "radio", name: "item", onchange });
+    const portrait = item && new Portrait(() => this.#thumbnail(slot, item));
+    this.#tiles.push({ id: item?.id, input, portrait });
+    const picture = portrait?.element ?? h("span", { class: "portrait" }, icon("none"));
+    return h("label", { class: "tile", title: name }, input, picture, h("span", {}, name));
+  }
+
+  /**
+   * The player's own figure trying the item on.
+   * @param {Slot} slot
+   * @param {Texture} item
+   */
+  async #thumbnail(slot, item) {
+    const shown = SLOTS.filter((other) => !IN_THE_WAY[slot]?.includes(other));
+    const figure = await this.#wardrobe.figure(this.#look.with(slot, item).only(...shown).avatar);
+    if (slot !== "companion") return figure;
+    if (!figure.companion) throw new Error(`the companion ${item.id} did not load`);
+    return figure.companion;
+  }
+
+  #hues() {
+    this.#swatches = [];
+    return h("div", { "class": "hues", "role": "radiogroup", "aria-label": this.#t("hue") },
+      h("p", { class: "caption" }, this.#t("hue"), this.#hueName),
+      h("div", { class: "swatches" }, [undefined, ...this.#catalogue.hues].map((hue) => this.#swatch(hue))),
+    );
+  }
+
+  /** @param {Hue | undefined} hue */
+  #swatch(hue) {
+    const name = hue?.name ?? this.#t("originalHue");
+    const onchange = () => this.#onpick(this.#look.withHue(this.#slot, hue));
+    const input = h("input", { "type": "radio", "name": "hue", "aria-label": name, "title": name, onchange });
+    if (hue) input.style.background = hue.color;
+    this.#swatches.push({ id: hue?.id, input });
+    return input;
+  }
+}

@@ -1,0 +1,159 @@
+// Draws the garden and the people in it, around the player.
+
+import { FRAME } from "../client/layout.js";
+import { h } from "../ui/dom.js";
+import { Brush, contextOf } from "../ui/pixels.js";
+import { reducedMotion } from "../ui/portrait.js";
+import { HEIGHT, paintGround, PROPS, WIDTH } from "./garden.js";
+
+/** @import { Figure, Pose } from "../client/figure.js" */
+/** @import { Point } from "./garden.js" */
+/** @import { Prop } from "./props.js" */
+/** @import { Walker } from "./walker.js" */
+
+const night = matchMedia("(prefers-color-scheme: dark)");
+const BEAT_MS = 200;
+/** Every prop's animation repeats within this many beats. */
+const BEATS = 12;
+const PROP_SIZE = 72;
+const LONGEST_TAG = 20;
+
+export class View {
+  #canvas;
+  #context;
+  #brush;
+  #font;
+  #ground = paintGround();
+  /** @type {Map<Prop, HTMLCanvasElement[]>} */
+  #pictures = new Map();
+  /** Device pixels to a sprite's pixel, and the world's corner on the canvas. */
+  #camera = { zoom: 1, left: 0, top: 0 };
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.#canvas = canvas;
+    this.#context = contextOf(canvas);
+    this.#brush = new Brush(this.#context);
+    this.#font = getComputedStyle(canvas).fontFamily;
+  }
+
+  /** @param {PointerEvent} event */
+  toWorld({ clientX, clientY }) {
+    const { zoom, left, top } = this.#camera;
+    const box = this.#canvas.getBoundingClientRect();
+    return {
+      x: ((clientX - box.left) * devicePixelRatio - left) / zoom,
+      y: ((clientY - box.top) * devicePixelRatio - top) / zoom,
+    };
+  }
+
+  /** @param {{ centre: Point, walkers: Walker[], self?: Walker, goal: Point | null }} scene */
+  draw({ centre, walkers, self, goal }) {
+    this.#aim(centre);
+    this.#context.drawImage(this.#ground, 0, 0);
+    if (goal) this.#brush.oval("#ffffff99", Math.round(goal.x), Math.round(goal.y), 5, 2);
+    const sprites = [
+      ...PROPS.map(({ prop, x, y }) => ({ y, draw: () => this.#drawProp(prop, x, y) })),
+      ...walkers.flatMap(({ figure, pose, companionPose }) => [
+        { y: pose.y, draw: () => this.#drawFigure(figure, pose) },
+        { y: companionPose.y, draw: () => this.#drawFigure(figure?.companion, companionPose) },
+      ]),
+    ];
+    for (const sprite of sprites.sort((a, b) => a.y - b.y)) sprite.draw();
+    if (night.matches) this.#drawNight();
+    for (const walker of walkers.toSorted((a, b) => a.pose.y - b.pose.y)) this.#drawTag(walker, walker === self);
+  }
+
+  /** @param {Point} centre */
+  #aim(centre) {
+    const width = Math.round(this.#canvas.clientWidth * devicePixelRatio);
+    const height = Math.round(this.#canvas.clientHeight * devicePixelRatio);
+    if (width !== this.#canvas.width || height !== this.#canvas.height) Object.assign(this.#canvas, { width, height });
+    const covering = Math.ceil(Math.max(width / WIDTH, height / HEIGHT));
+    const zoom = Math.max(covering, Math.round(Math.min(width, height) / 240));
+    /** @type {(middle: number, canvas: number, world: number) => number} */
+    const offset = (middle, canvas, world) => {
+      return Math.min(0, Math.max(canvas - world * zoom, Math.round(canvas / 2) - Math.round(middle * zoom)));
+    };
+    const [left, top] = [offset(centre.x, width, WIDTH), offset(centre.y - FRAME, height, HEIGHT)];
+    this.#camera = { zoom, left, top };
+    this.#context.setTransform(zoom, 0, 0, zoom, left, top);
+    this.#context.imageSmoothingEnabled = false;
+  }
+
+  /**
+   * @param {Prop} prop
+   * @param {number} x
+   * @param {number} y
+   */
+  #drawProp(prop, x, y) {
+    const beat = reducedMotion.matches ? 0 : Math.floor(performance.now() / BEAT_MS) % BEATS;
+    const pictures = this.#pictures.get(prop) ?? [];
+    this.#pictures.set(prop, pictures);
+    this.#context.drawImage(pictures[beat] ??= pictureOf(prop, beat), x - PROP_SIZE / 2, y - PROP_SIZE + 4);
+  }
+
+  /**
+   * @param {Figure | null | undefined} figure
+   * @param {Pose} pose
+   */
+  #drawFigure(figure, pose) {
+    if (!figure) return;
+    // People move by device pixels, not sprite pixels, or they would judder against the camera.
+    const { zoom } = this.#camera;
+    this.#context.save();
+    this.#context.translate(Math.round(pose.x * zoom) / zoom, Math.round(pose.y * zoom) / zoom);
+    this.#brush.oval("#1b10262e", 0, -1, 8, 3);
+    figure.draw(this.#context, { ...pose, x: 0, y: 0 });
+    this.#context.restore();
+  }
+
+  #drawNight() {
+    const context = this.#context;
+    context.save();
+    context.globalCompositeOperation = "multiply";
+    this.#brush.box("#8583c4", 0, 0, WIDTH, HEIGHT);
+    context.globalCompositeOperation = "lighter";
+    for (const { prop: { light }, x, y } of PROPS) {
+      if (light) for (const radius of [44, 30, 17, 7]) this.#brush.oval("#ffb02e14", x, y - light, radius);
+    }
+    context.restore();
+  }
+
+  /**
+   * @param {Walker} walker
+   * @param {boolean} isSelf
+   */
+  #drawTag({ name, pose }, isSelf) {
+    const context = this.#context;
+    const { zoom, left, top } = this.#camera;
+    const letters = [...name];
+    const text = letters.length > LONGEST_TAG ? `${letters.slice(0, LONGEST_TAG - 1).join("")}…` : name;
+    context.save();
+    context.resetTransform();
+    context.translate(left + Math.round(pose.x * zoom), top + Math.round(pose.y * zoom) - FRAME * zoom);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = `600 12px ${this.#font}`;
+    context.textAlign = "center";
+    const width = context.measureText(text).width + 16;
+    context.fillStyle = isSelf ? "#146e65" : "#2d2438d9";
+    context.beginPath();
+    context.roundRect(-width / 2, -23, width, 20, 10);
+    context.fill();
+    context.fillStyle = "#ffffff";
+    context.fillText(text, 0, -9);
+    context.restore();
+  }
+}
+
+/**
+ * @param {Prop} prop
+ * @param {number} beat
+ */
+function pictureOf(prop, beat) {
+  const canvas = h("canvas", { width: PROP_SIZE, height: PROP_SIZE });
+  const context = contextOf(canvas);
+  context.translate(PROP_SIZE / 2, PROP_SIZE - 4);
+  prop.paint(new Brush(context), beat);
+  return canvas;
+}

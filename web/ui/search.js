@@ -1,0 +1,12 @@
+/** @param {string} text */
+const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+
+/**
+ * A test for texts that hold every word typed, whatever their case and accents.
+ * @param {string} typed
+ * @returns {(...texts: string[]) => boolean}
+ */
+export function matcher(typed) {
+  const words = plain(typed).split(/\s+/).filter(Boolean);
+  return (...texts) => words.every((word) => plain(texts.join(" ")).includes(word));
+}
