@@ -3,8 +3,8 @@
 
 import { Brush } from "../ui/pixels.js";
 
-const LIGHT = "#ffffff24";
-const SHADE = "#1b10261c";
+const LIGHT = "#fff3dc26";
+const SHADE = "#3a102014";
 const FLAGS = ["#e8735a", "#f2c14e", "#4fb3a5", "#9b7ede"];
 
 /**
@@ -15,15 +15,13 @@ const FLAGS = ["#e8735a", "#f2c14e", "#4fb3a5", "#9b7ede"];
 export function paintAlcove(context, rug) {
   const brush = new Brush(context);
   for (let x = -82; x < 80; x += 8) brush.box("#ffffff12", x, -64, 4, 57);
-  paintArch(brush, SHADE, 20);
-  for (const radius of [19, 19, 17, 17]) paintArch(brush, LIGHT, radius);
+  for (const radius of [22, 22, 20, 17]) paintArch(brush, LIGHT, radius);
   paintFloor(brush);
   paintBunting(brush);
-  brush.oval(SHADE, 0, 1, 20, 4);
-  brush.oval(rug, 0, 0, 19, 4);
-  brush.oval("#ffffff47", 0, 0, 16, 3);
-  brush.oval(rug, 0, 0, 13, 2);
-  brush.oval(SHADE, 0, 0, 8, 2);
+  brush.oval(SHADE, 0, 1, 25, 4);
+  brush.oval(rug, 0, 0, 24, 4);
+  brush.oval("#ffffff47", 0, 0, 21, 3);
+  brush.oval(rug, 0, 0, 18, 2);
 }
 
 /**
@@ -32,7 +30,7 @@ export function paintAlcove(context, rug) {
  * @param {number} radius
  */
 function paintArch(brush, color, radius) {
-  const centre = -20;
+  const centre = -17;
   for (let y = centre - radius; y < -7; y++) {
     const half = Math.round(Math.sqrt(radius ** 2 - Math.min(0, y + 0.5 - centre) ** 2));
     brush.box(color, -half, y, half * 2);
@@ -50,12 +48,13 @@ function paintFloor(brush) {
 
 /** @param {Brush} brush */
 function paintBunting(brush) {
-  const stringAt = (/** @type {number} */ x) => -46 + Math.round(4 * Math.abs(Math.sin(x * Math.PI / 42)));
+  const stringAt = (/** @type {number} */ x) => -47 + Math.round(3 * Math.abs(Math.sin(x * Math.PI / 42)));
   for (let x = -84; x < 84; x++) brush.box("#1b102640", x, stringAt(x + 0.5));
   for (let flag = 0; flag < 24; flag++) {
     const x = flag * 7 - 83;
-    for (const [offset, length] of [2, 3, 4, 3, 2].entries()) {
-      brush.box(FLAGS[flag % FLAGS.length], x + offset, stringAt(x + offset + 0.5) + 1, 1, length);
+    for (const [offset, length] of [2, 4, 5, 4, 2].entries()) {
+      const top = stringAt(x + offset + 0.5) + 1;
+      brush.box(FLAGS[flag % FLAGS.length], x + offset, top, 1, stringAt(x + 2.5) + 1 + length - top);
     }
   }
 }
@@ -67,6 +66,6 @@ function paintBunting(brush) {
  * @param {Omit<import("../client/figure.js").Pose, "x" | "y">} [pose]
  */
 export function paintFigure(context, figure, pose) {
-  figure.draw(context, { ...pose, x: 0, y: 0 });
-  figure.companion?.draw(context, { ...pose, x: 20, y: 3 });
+  figure.draw(context, { ...pose, x: figure.companion ? -9 : 0, y: 0 });
+  figure.companion?.draw(context, { ...pose, x: 12, y: 2 });
 }

@@ -58,8 +58,8 @@ export function openCard(parent, setting, look) {
  */
 async function wornIn(slot, look, { t, wardrobe }) {
   const item = look.items[slot];
-  if (!item) return { label: t(slot), name: null, figure: null };
+  if (!item) return { slot, label: t(slot), name: null, figure: null };
   const alone = await wardrobe.figure(look.only(slot).avatar);
   const figure = slot === "companion" ? alone.companion : alone;
-  return { label: t(slot), name: item.name, figure: alone.isFallback ? null : figure };
+  return { slot, label: t(slot), name: item.name, figure: alone.isFallback ? null : figure };
 }

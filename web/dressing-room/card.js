@@ -2,13 +2,14 @@
 
 import { FRAME } from "../client/layout.js";
 import { h } from "../ui/dom.js";
+import { iconPath } from "../ui/icons.js";
 import { contextOf } from "../ui/pixels.js";
 import { paintAlcove, paintFigure } from "./alcove.js";
 
 /** @import { Figure } from "../client/figure.js" */
 /** @import { Slot } from "./look.js" */
 
-/** @typedef {{ label: string, name: string | null, figure: Figure | null }} Worn */
+/** @typedef {{ slot: Slot, label: string, name: string | null, figure: Figure | null }} Worn */
 /** @typedef {{ name: string, figure: Figure, slots: Record<Slot, Worn> }} Character */
 /** @typedef {[x: number, y: number, width: number, height: number]} Box */
 /** @typedef {ReturnType<typeof readTheme>} Theme */
@@ -22,8 +23,8 @@ const ZOOM = 9;
 const WINDOW = [215, 200, 450, 468];
 /** @type {[Slot, number, number][]} */
 const SLOT_PLACES = [
-  ["hat", 60, 200], ["hair", 60, 400], ["eyes", 60, 600],
-  ["accessory", 692, 200], ["outfit", 692, 400], ["body", 692, 600],
+  ["hat", 60, 200], ["hair", 60, 414], ["eyes", 60, 628],
+  ["accessory", 692, 200], ["outfit", 692, 414], ["body", 692, 628],
 ];
 
 /**
@@ -82,7 +83,7 @@ export function paintCard(canvas, { name, figure, slots }, theme) {
   paintWindow(context, figure, theme);
   for (const [slot, x, y] of SLOT_PLACES) {
     paintSlot(context, slots[slot], [x, y, SLOT, SLOT], theme);
-    paintCaption(context, slots[slot], x + SLOT / 2, y + SLOT + 22, SLOT + 36, theme);
+    paintCaption(context, slots[slot], x + SLOT / 2, y + SLOT + 24, SLOT + 36, theme);
   }
   const [left, , width] = WINDOW;
   panel(context, [left, 692, width, 128], 18, theme.surface, theme.line);
@@ -134,13 +135,13 @@ function paintWindow(context, figure, theme) {
  * @param {Box} box
  * @param {Theme} theme
  */
-function paintSlot(context, { name, figure }, box, theme) {
+function paintSlot(context, { slot, name, figure }, box, theme) {
   const [x, y, size] = box;
   context.setLineDash(name ? [] : [9, 7]);
   panel(context, box, 18, name && theme.surface, theme.line);
   context.setLineDash([]);
   const bounds = figure && paintedBounds(figure);
-  if (!figure || !bounds) return panel(context, [x + size / 2 - 14, y + size / 2 - 3, 28, 6], 3, theme.line);
+  if (!figure || !bounds) return paintIcon(context, slot, x + size / 2, y + size / 2, theme);
   const [left, top, width, height] = bounds;
   const scale = Math.min(6, Math.floor((size - 20) / Math.max(width, height)));
   figure.draw(context, {
@@ -148,6 +149,22 @@ function paintSlot(context, { name, figure }, box, theme) {
     y: y + size / 2 + (FRAME - top - height / 2) * scale,
     scale,
   });
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Slot} slot
+ * @param {number} x
+ * @param {number} y
+ * @param {Theme} theme
+ */
+function paintIcon(context, slot, x, y, theme) {
+  context.save();
+  context.transform(2.5, 0, 0, 2.5, x - 30, y - 30);
+  Object.assign(context, { strokeStyle: theme.muted, globalAlpha: 0.4, lineWidth: 1.5 });
+  context.lineCap = context.lineJoin = "round";
+  context.stroke(iconPath(slot));
+  context.restore();
 }
 
 /**
@@ -160,11 +177,14 @@ function paintSlot(context, { name, figure }, box, theme) {
  */
 function paintCaption(context, { label, name }, x, y, width, theme) {
   context.fillStyle = theme.muted;
-  context.font = `500 17px ${theme.font}`;
+  context.font = `500 19px ${theme.font}`;
   context.fillText(shortened(context, label, width), x, y);
   context.fillStyle = theme.ink;
-  context.font = `700 19px ${theme.font}`;
-  context.fillText(shortened(context, name ?? "", width), x, y + 24);
+  for (const size of [21, 19, 17]) {
+    context.font = `700 ${size}px ${theme.font}`;
+    if (context.measureText(name ?? "").width <= width) break;
+  }
+  context.fillText(shortened(context, name ?? "", width), x, y + 26);
 }
 
 /**

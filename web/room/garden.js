@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { Brush, contextOf } from "../ui/pixels.js";
-import { BENCH, BUSH, FOUNTAIN, LAMP, STALL, TREE, BLOSSOM } from "./props.js";
+import { BENCH, BLOSSOM, BUSH, FOUNTAIN, LAMP, STALL, TREE } from "./props.js";
 
 /** @import { Prop } from "./props.js" */
 /** @typedef {{ x: number, y: number }} Point */
@@ -19,7 +19,7 @@ export const PROPS = [
   ...put(FOUNTAIN, [320, 216]),
   ...put(STALL, [470, 176]),
   ...put(BENCH, [252, 172], [388, 172], [118, 206]),
-  ...put(LAMP, [208, 210], [432, 210], [288, 334], [352, 334]),
+  ...put(LAMP, [208, 210], [432, 210], [286, 350], [354, 350]),
   ...put(TREE, [40, 84], [104, 70], [226, 82], [410, 76], [548, 80], [604, 110], [60, 176], [576, 190]),
   ...put(TREE, [44, 340], [96, 410], [214, 420], [420, 424], [606, 420]),
   ...put(BLOSSOM, [160, 160], [166, 330], [482, 92], [430, 340]),

@@ -50,7 +50,7 @@ async function enter(name) {
   room = wardrobe.join({ room: roomName, name, live: true, ...place });
   hud.watch(room);
   find("#hud").hidden = false;
-  canvas.focus();
+  canvas.focus(/** @type {FocusOptions} */ ({ focusVisible: false }));
 }
 
 function changeLook() {

@@ -6,7 +6,7 @@
  * @typedef {object} Prop
  * @property {[radiusX: number, radiusY: number]} footprint Where nobody can walk.
  * @property {[radiusX: number, radiusY: number]} shadow
- * @property {number} [light] How far above the ground it glows at night.
+ * @property {(brush: Brush) => void} [shine] Paints what stays bright at night.
  * @property {(brush: Brush, beat: number) => void} paint `beat` counts up, for those that move.
  */
 
@@ -71,18 +71,26 @@ export const BENCH = {
   },
 };
 
+/** @param {Brush} brush */
+function paintLantern(brush) {
+  brush.box("#ffd970", -3, -39, 6, 7);
+  brush.box("#fff6d0", -2, -38, 3, 4);
+}
+
 /** @type {Prop} */
 export const LAMP = {
   footprint: [7, 4],
   shadow: [6, 2],
-  light: 35,
+  shine(brush) {
+    for (const radius of [13, 9]) brush.oval("#ffd97024", 0, -35, radius);
+    paintLantern(brush);
+  },
   paint(brush) {
     brush.box(IRON, -3, -3, 6, 3);
     brush.box(IRON, -1, -43, 2, 41);
     brush.box(IRON, -5, -41, 10, 2);
     brush.box(IRON, -4, -39, 8, 9);
-    brush.box("#ffd970", -3, -39, 6, 7);
-    brush.box("#fff6d0", -2, -38, 3, 4);
+    paintLantern(brush);
   },
 };
 
@@ -117,7 +125,9 @@ export const FOUNTAIN = {
 export const STALL = {
   footprint: [31, 9],
   shadow: [29, 4],
-  light: 26,
+  shine(brush) {
+    for (let x = -25; x < 28; x += 8) brush.box("#ffe9a0", x, -33, 2, 2);
+  },
   paint(brush) {
     for (const x of [-24, 22]) brush.box(WOOD.dark, x, -38, 2, 38);
     brush.box(IRON, -22, -30, 44);

@@ -1,21 +1,15 @@
 // Draws the garden and the people in it, around the player.
 
 import { FRAME } from "../client/layout.js";
-import { h } from "../ui/dom.js";
 import { Brush, contextOf } from "../ui/pixels.js";
-import { reducedMotion } from "../ui/portrait.js";
-import { HEIGHT, paintGround, PROPS, WIDTH } from "./garden.js";
+import { HEIGHT, PROPS, WIDTH } from "./garden.js";
+import { Scenery } from "./scenery.js";
 
 /** @import { Figure, Pose } from "../client/figure.js" */
 /** @import { Point } from "./garden.js" */
-/** @import { Prop } from "./props.js" */
 /** @import { Walker } from "./walker.js" */
 
 const night = matchMedia("(prefers-color-scheme: dark)");
-const BEAT_MS = 200;
-/** Every prop's animation repeats within this many beats. */
-const BEATS = 12;
-const PROP_SIZE = 72;
 const LONGEST_TAG = 20;
 
 export class View {
@@ -23,9 +17,7 @@ export class View {
   #context;
   #brush;
   #font;
-  #ground = paintGround();
-  /** @type {Map<Prop, HTMLCanvasElement[]>} */
-  #pictures = new Map();
+  #scenery = new Scenery(night.matches);
   /** Device pixels to a sprite's pixel, and the world's corner on the canvas. */
   #camera = { zoom: 1, left: 0, top: 0 };
 
@@ -35,6 +27,7 @@ export class View {
     this.#context = contextOf(canvas);
     this.#brush = new Brush(this.#context);
     this.#font = getComputedStyle(canvas).fontFamily;
+    night.addEventListener("change", () => this.#scenery = new Scenery(night.matches));
   }
 
   /** @param {PointerEvent} event */
@@ -50,17 +43,16 @@ export class View {
   /** @param {{ centre: Point, walkers: Walker[], self?: Walker, goal: Point | null }} scene */
   draw({ centre, walkers, self, goal }) {
     this.#aim(centre);
-    this.#context.drawImage(this.#ground, 0, 0);
+    this.#context.drawImage(this.#scenery.ground, 0, 0);
     if (goal) this.#brush.oval("#ffffff99", Math.round(goal.x), Math.round(goal.y), 5, 2);
     const sprites = [
-      ...PROPS.map(({ prop, x, y }) => ({ y, draw: () => this.#drawProp(prop, x, y) })),
+      ...PROPS.map(({ prop, x, y }) => ({ y, draw: () => this.#scenery.drawProp(this.#context, prop, x, y) })),
       ...walkers.flatMap(({ figure, pose, companionPose }) => [
         { y: pose.y, draw: () => this.#drawFigure(figure, pose) },
         { y: companionPose.y, draw: () => this.#drawFigure(figure?.companion, companionPose) },
       ]),
     ];
     for (const sprite of sprites.sort((a, b) => a.y - b.y)) sprite.draw();
-    if (night.matches) this.#drawNight();
     for (const walker of walkers.toSorted((a, b) => a.pose.y - b.pose.y)) this.#drawTag(walker, walker === self);
   }
 
@@ -82,18 +74,6 @@ export class View {
   }
 
   /**
-   * @param {Prop} prop
-   * @param {number} x
-   * @param {number} y
-   */
-  #drawProp(prop, x, y) {
-    const beat = reducedMotion.matches ? 0 : Math.floor(performance.now() / BEAT_MS) % BEATS;
-    const pictures = this.#pictures.get(prop) ?? [];
-    this.#pictures.set(prop, pictures);
-    this.#context.drawImage(pictures[beat] ??= pictureOf(prop, beat), x - PROP_SIZE / 2, y - PROP_SIZE + 4);
-  }
-
-  /**
    * @param {Figure | null | undefined} figure
    * @param {Pose} pose
    */
@@ -106,18 +86,6 @@ export class View {
     this.#brush.oval("#1b10262e", 0, -1, 8, 3);
     figure.draw(this.#context, { ...pose, x: 0, y: 0 });
     this.#context.restore();
-  }
-
-  #drawNight() {
-    const context = this.#context;
-    context.save();
-    context.globalCompositeOperation = "multiply";
-    this.#brush.box("#8583c4", 0, 0, WIDTH, HEIGHT);
-    context.globalCompositeOperation = "lighter";
-    for (const { prop: { light }, x, y } of PROPS) {
-      if (light) for (const radius of [44, 30, 17, 7]) this.#brush.oval("#ffb02e14", x, y - light, radius);
-    }
-    context.restore();
   }
 
   /**
@@ -144,16 +112,4 @@ export class View {
     context.fillText(text, 0, -9);
     context.restore();
   }
-}
-
-/**
- * @param {Prop} prop
- * @param {number} beat
- */
-function pictureOf(prop, beat) {
-  const canvas = h("canvas", { width: PROP_SIZE, height: PROP_SIZE });
-  const context = contextOf(canvas);
-  context.translate(PROP_SIZE / 2, PROP_SIZE - 4);
-  prop.paint(new Brush(context), beat);
-  return canvas;
 }

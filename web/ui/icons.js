@@ -37,6 +37,12 @@ const PATHS = {
 
 /** @typedef {keyof typeof PATHS} IconName */
 
+/**
+ * For drawing on a canvas.
+ * @param {IconName} name
+ */
+export const iconPath = (name) => new Path2D(PATHS[name]);
+
 const SVG = "http://www.w3.org/2000/svg";
 
 /** @param {IconName} name */
