@@ -44,7 +44,8 @@ impl BuiltIns {
             return;
         }
         if let Some(part) = part {
-            let texture = Texture { id: id.as_str().into(), part, sheet, pixels, tint, origin: Origin::BuiltIn };
+            let texture =
+                Texture { id: id.as_str().into(), part, sheet, pixels, tint, origin: Origin::BuiltIn };
             replace_or_push(&mut self.textures, Arc::new(texture), |old| old.id.as_str() == id);
         } else {
             let companion = Companion { id: id.as_str().into(), sheet, pixels };

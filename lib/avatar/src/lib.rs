@@ -44,5 +44,9 @@ fn parse_word<T: Copy>(
     spell: fn(T) -> &'static str,
 ) -> Result<T, UnknownWord> {
     let found = all.iter().copied().find(|&word| spell(word).eq_ignore_ascii_case(given.trim()));
-    found.ok_or_else(|| UnknownWord { kind, given: given.into(), known: all.iter().copied().map(spell).collect() })
+    found.ok_or_else(|| UnknownWord {
+        kind,
+        given: given.into(),
+        known: all.iter().copied().map(spell).collect(),
+    })
 }

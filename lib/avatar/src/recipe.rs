@@ -80,7 +80,8 @@ impl From<&Avatar> for Recipe {
             schema: SCHEMA.into(),
             version: VERSION,
             textures: avatar.layers.iter().map(texture).collect(),
-            companion: companion.map(|found| RecipeCompanion { id: found.id.to_string(), pixels: found.pixels }),
+            companion: companion
+                .map(|found| RecipeCompanion { id: found.id.to_string(), pixels: found.pixels }),
         }
     }
 }

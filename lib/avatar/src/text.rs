@@ -76,7 +76,10 @@ mod tests {
     #[test]
     fn length_counts_composed_characters() {
         assert!(Label::parse("name", &"e\u{301}".repeat(100)).is_ok());
-        assert!(matches!(Label::parse("name", &"帽".repeat(101)), Err(TextError::TooLong { length: 101, .. })));
+        assert!(matches!(
+            Label::parse("name", &"帽".repeat(101)),
+            Err(TextError::TooLong { length: 101, .. })
+        ));
     }
 
     #[test]

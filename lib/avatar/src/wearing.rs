@@ -127,7 +127,10 @@ mod tests {
         let check = |ids| catalogue(&[]).check(&choice(ids));
         assert_eq!(check(&["hair-1"]), Err(ChoiceError::NoBody));
         assert_eq!(check(&["robot"]), Err(ChoiceError::UnknownTexture("robot".into())));
-        assert!(matches!(check(&["body-1", "body-2"]), Err(ChoiceError::TwoOfOnePart { part: Part::Body, .. })));
+        assert!(matches!(
+            check(&["body-1", "body-2"]),
+            Err(ChoiceError::TwoOfOnePart { part: Part::Body, .. })
+        ));
     }
 
     #[test]
@@ -140,7 +143,8 @@ mod tests {
     #[test]
     fn with_nothing_left_the_fallback_is_worn_and_the_companion_stays() {
         let catalogue = Catalogue { offers_built_ins: false, ..catalogue(&[]) };
-        let avatar = catalogue.resolve(Some(&Choice { companion: Some("fox".into()), ..choice(&["body-2"]) }));
+        let avatar =
+            catalogue.resolve(Some(&Choice { companion: Some("fox".into()), ..choice(&["body-2"]) }));
         assert_eq!(worn(&avatar), [("body-1", false), ("eyes-1", false), ("outfit-1", false)]);
         assert!(avatar.is_fallback);
         assert_eq!(&*avatar.companion.unwrap().id, "fox");
