@@ -1,0 +1,128 @@
+//! Appending by group commit. Every append locks `$all` until it commits, so one transaction each would
+//! queue them all behind one another's disk syncs.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+    time::Duration,
+};
+
+use prometheus::{Histogram, exponential_buckets, register_histogram};
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use crate::{Batch, Error, Event, Metadata, Position, Stream};
+
+static BATCH_SIZE: LazyLock<Histogram> = LazyLock::new(|| {
+    let buckets = exponential_buckets(1.0, 2.0, 10).expect("valid buckets");
+    register_histogram!("wardrobe_append_batch_size", "Appends per commit.", buckets).expect("a new metric")
+});
+
+/// Events for one stream, to be stored all or none.
+pub(super) struct Append {
+    stream: String,
+    expected: i64,
+    events: Vec<Encoded>,
+}
+
+struct Encoded {
+    /// Fixed across retries, so that one whose commit went unheard can be recognised.
+    id: Uuid,
+    name: &'static str,
+    data: String,
+    metadata: String,
+}
+
+impl Append {
+    pub(super) fn new(stream: Stream, expected: i64, events: &[Event], metadata: &Metadata) -> Self {
+        assert!(!events.is_empty(), "an append needs an event");
+        let encode = |(index, event): (usize, &Event)| {
+            let metadata = if index + 1 == events.len() {
+                serde_json::to_string(metadata)
+            } else {
+                serde_json::to_string(&Metadata::clone_without_idempotency(metadata))
+            };
+            Encoded {
+                id: Uuid::now_v7(),
+                name: event.name(),
+                data: serde_json::to_string(event).expect("events are JSON"),
+                metadata: metadata.expect("metadata is JSON"),
+            }
+        };
+        Self { stream: stream.to_string(), expected, events: events.iter().enumerate().map(encode).collect() }
+    }
+
+    fn last_id(&self) -> Uuid {
+        self.events[self.events.len() - 1].id
+    }
+}
+
+impl Batch for Append {
+    /// The position of the last event, or none after a conflict.
+    type Answer = Result<Option<Position>, Error>;
+
+    async fn run(connection: &mut PgConnection, appends: &[Self]) -> Result<Vec<Self::Answer>, Error> {
+        let mut answers = vec![Ok(None); appends.len()];
+        // A statement takes each stream once, so a later append to the same stream waits for the next round.
+        let mut waiting: Vec<usize> = (0..appends.len()).collect();
+        while !waiting.is_empty() {
+            let mut streams = HashSet::new();
+            let round: Vec<_> =
+                waiting.extract_if(.., |index| streams.insert(&appends[*index].stream)).collect();
+            let together: Vec<_> = round.iter().map(|&index| &appends[index]).collect();
+            match commit(connection, &together).await {
+                Ok(positions) => round.iter().zip(positions).for_each(|(&index, at)| answers[index] = Ok(at)),
+                // One bad append must not fail the others.
+                Err(error) if error.is_bad_data() => {
+                    for index in round {
+                        answers[index] =
+                            commit(connection, &[&appends[index]]).await.map(|positions| positions[0]);
+                    }
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(answers)
+    }
+
+    fn extra_time(&self) -> Duration {
+        Duration::from_millis(self.events.len() as u64)
+    }
+}
+
+async fn commit(connection: &mut PgConnection, appends: &[&Append]) -> Result<Vec<Option<Position>>, Error> {
+    let events = || appends.iter().flat_map(|append| &append.events);
+    let versions = |append: &Append| append.expected + 1..=append.expected + append.events.len() as i64;
+    let streams = appends.iter().flat_map(|append| append.events.iter().map(|_| &*append.stream));
+    let statement = sqlx::query_as(include_str!("../../sql/append.sql"))
+        .bind(Vec::from_iter(appends.iter().map(|append| &*append.stream)))
+        .bind(Vec::from_iter(appends.iter().map(|append| append.expected)))
+        .bind(Vec::from_iter(appends.iter().map(|append| *versions(append).end())))
+        .bind(Vec::from_iter(streams))
+        .bind(Vec::from_iter(appends.iter().flat_map(|append| versions(append))))
+        .bind(Vec::from_iter(events().map(|event| event.id)))
+        .bind(Vec::from_iter(events().map(|event| event.name)))
+        .bind(Vec::from_iter(events().map(|event| &*event.data)))
+        .bind(Vec::from_iter(events().map(|event| &*event.metadata)));
+    let stored: HashMap<String, Position> =
+        statement.fetch_all(&mut *connection).await?.into_iter().collect();
+    BATCH_SIZE.observe(appends.len() as f64);
+
+    // What looks like a conflict may be this very append, committed by a try whose answer was lost.
+    let refused = appends.iter().filter(|append| !stored.contains_key(&append.stream));
+    let earlier = positions_of(connection, refused.map(|append| append.last_id()).collect()).await?;
+    let position = |append: &&Append| stored.get(&append.stream).or(earlier.get(&append.last_id())).copied();
+    Ok(appends.iter().map(position).collect())
+}
+
+async fn positions_of(
+    connection: &mut PgConnection,
+    ids: Vec<Uuid>,
+) -> Result<HashMap<Uuid, Position>, Error> {
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let find = "select id, stream_version from unnest($1::uuid[]) as id, lateral (
+        select stream_version from eventstore.stream_events where event_id = id and stream_id = 0 limit 1) as link";
+    Ok(sqlx::query_as(find).bind(ids).fetch_all(connection).await?.into_iter().collect())
+}

@@ -1,0 +1,157 @@
+//! The event store.
+
+mod append;
+mod loaded;
+mod page;
+mod tail;
+
+use std::sync::Arc;
+
+use sqlx::PgConnection;
+use uuid::Uuid;
+use wardrobe_avatar::BuiltIns;
+
+use self::{append::Append, loaded::Folds, tail::ReadTail};
+use crate::{
+    Account, AccountId, Batch, Batcher, Database, Error, Event, Fold, Inventory, Metadata, Position,
+    Recorded, Registry, Stream, TenantId, TenantState, bounded,
+};
+
+pub use loaded::{Loaded, Moment};
+pub use page::{Page, read_page};
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Log(Arc<Inner>);
+
+struct Inner {
+    database: Database,
+    appends: Batcher<Append>,
+    tails: Batcher<ReadTail>,
+    heads: Batcher<ReadHead>,
+    registry: Folds<Registry>,
+    built_ins: Folds<BuiltIns>,
+    tenants: Folds<TenantState>,
+    inventories: Folds<Inventory>,
+}
+
+impl Log {
+    pub fn new(database: &Database) -> Self {
+        Self(Arc::new(Inner {
+            database: database.clone(),
+            appends: Batcher::start(database.clone()),
+            tails: Batcher::start(database.clone()),
+            heads: Batcher::start(database.clone()),
+            registry: Folds::keeping(8),
+            built_ins: Folds::keeping(8),
+            tenants: Folds::keeping(4096),
+            inventories: Folds::keeping(2048),
+        }))
+    }
+
+    pub fn database(&self) -> &Database {
+        &self.0.database
+    }
+
+    /// Appends all of `events` or none. Gives the last one's position, or none if the stream is not at
+    /// exactly the `expected` version.
+    pub async fn append(
+        &self,
+        stream: Stream,
+        expected: i64,
+        events: &[Event],
+        metadata: &Metadata,
+    ) -> Result<Option<Position>, Error> {
+        self.0.appends.ask(Append::new(stream, expected, events, metadata)).await?
+    }
+
+    pub async fn registry(&self) -> Result<Loaded<Registry>, Error> {
+        self.0.registry.load(&self.0.tails, Stream::Registry).await
+    }
+
+    pub async fn built_ins(&self) -> Result<Loaded<BuiltIns>, Error> {
+        self.0.built_ins.load(&self.0.tails, Stream::BuiltIns).await
+    }
+
+    pub async fn tenant(&self, id: TenantId) -> Result<Loaded<TenantState>, Error> {
+        self.0.tenants.load(&self.0.tails, Stream::Tenant(id)).await
+    }
+
+    pub async fn inventory(&self, id: TenantId) -> Result<Loaded<Inventory>, Error> {
+        self.0.inventories.load(&self.0.tails, Stream::Catalogue(id)).await
+    }
+
+    /// Reads the last event alone, which is an account's whole state.
+    pub async fn account(&self, id: AccountId) -> Result<Loaded<Account>, Error> {
+        let stream = Stream::Account(id);
+        let mut loaded = Loaded::empty(stream);
+        match self.0.tails.ask(ReadTail { stream, after: None }).await??.0.last() {
+            None => {}
+            Some(last) if last.recorded.as_ref().is_some_and(|last| last.event.is_about_an_account()) => {
+                loaded.take_in(last);
+            }
+            Some(skipped) => loaded = self.replay(stream, Moment::Position(skipped.position)).await?,
+        }
+        Ok(loaded)
+    }
+
+    /// A stream's state as it was at `moment`.
+    pub async fn replay<S: Fold>(&self, stream: Stream, moment: Moment) -> Result<Loaded<S>, Error> {
+        Loaded::replay(&self.0.tails, stream, moment).await
+    }
+
+    /// A stream's version, whether or not its events can be read.
+    pub async fn version(&self, stream: Stream) -> Result<i64, Error> {
+        let query =
+            sqlx::query_scalar("select stream_version from eventstore.streams where stream_uuid = $1");
+        Ok(bounded(query.bind(stream.to_string()).fetch_optional(self.database().pool())).await?.unwrap_or(0))
+    }
+
+    /// The installation's id. It is the registry's first event, so no later one need be readable.
+    pub async fn installation(&self) -> Result<Option<Uuid>, Error> {
+        let first = "select (data ->> 'id')::uuid from eventstore.streams
+            join eventstore.stream_events as link using (stream_id) join eventstore.events using (event_id)
+            where stream_uuid = $1 and link.stream_version = 1 and event_type = 'InstallationCreated'";
+        bounded(
+            sqlx::query_scalar(first)
+                .bind(Stream::Registry.to_string())
+                .fetch_optional(self.database().pool()),
+        )
+        .await
+    }
+
+    /// The position of the last event.
+    pub async fn head(&self) -> Result<Position, Error> {
+        self.0.heads.ask(ReadHead).await
+    }
+
+    /// [`read_page`], for a caller without a connection of its own.
+    pub async fn read_page(&self, after: Position, until: Position) -> Result<Page, Error> {
+        bounded(async { read_page(&mut *self.database().pool().acquire().await?, after, until).await }).await
+    }
+
+    /// The events at these positions, in this order.
+    pub async fn events_at(&self, positions: &[Position]) -> Result<Vec<Recorded>, Error> {
+        let query = sqlx::query(include_str!("../../sql/read_positions.sql")).bind(positions);
+        bounded(query.fetch_all(self.database().pool())).await?.iter().map(Recorded::from_row).collect()
+    }
+
+    /// The accounts with events after `after`, up to and including `until`.
+    pub async fn changed_accounts(&self, after: Position, until: Position) -> Result<Vec<AccountId>, Error> {
+        let query = sqlx::query_scalar(include_str!("../../sql/changed_streams.sql")).bind(after).bind(until);
+        let streams: Vec<Option<String>> = bounded(query.fetch_all(self.database().pool())).await?;
+        let account = |name: String| name.strip_prefix(Stream::ACCOUNT_PREFIX)?.parse().ok();
+        Ok(streams.into_iter().flatten().filter_map(account).collect())
+    }
+}
+
+struct ReadHead;
+
+impl Batch for ReadHead {
+    type Answer = Position;
+
+    async fn run(connection: &mut PgConnection, requests: &[Self]) -> Result<Vec<Position>, Error> {
+        let head = sqlx::query_scalar("select stream_version from eventstore.streams where stream_id = 0");
+        Ok(vec![head.fetch_one(connection).await?; requests.len()])
+    }
+}

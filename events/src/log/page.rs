@@ -1,0 +1,38 @@
+//! Reading the whole log in order.
+
+use sqlx::{PgConnection, Row};
+use uuid::Uuid;
+
+use crate::{Error, Position, Recorded, Unreadable};
+
+/// Our events in a stretch of the log.
+#[derive(Debug)]
+pub struct Page {
+    pub events: Vec<Recorded>,
+    /// The last position covered, counting other programs' events and skipped ones.
+    pub end: Position,
+    /// The event right after `end`, if it is what cut the page short.
+    pub unreadable: Option<Unreadable>,
+}
+
+/// Reads the positions after `after`, up to and including `until` or the end of the log.
+pub async fn read_page(
+    connection: &mut PgConnection,
+    after: Position,
+    until: Position,
+) -> Result<Page, Error> {
+    let query = sqlx::query(include_str!("../../sql/read_range.sql")).bind(after).bind(until);
+    let rows = query.fetch_all(&mut *connection).await?;
+    let mut page = Page { events: Vec::with_capacity(rows.len()), end: after, unreadable: None };
+    for row in &rows {
+        let is_ours = row.try_get::<Option<Uuid>, _>(2)?.is_some();
+        if is_ours {
+            match Recorded::unless_skipped(connection, row).await {
+                Err(Error::Unreadable(event)) => return Ok(Page { unreadable: Some(event), ..page }),
+                recorded => page.events.extend(recorded?),
+            }
+        }
+        page.end = row.try_get(0)?;
+    }
+    Ok(page)
+}

@@ -1,0 +1,89 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use wardrobe_avatar::{Digest, Label};
+
+use crate::{AccountId, KeyId, Position, TenantId};
+
+/// Every event is still in its first shape.
+pub(crate) const SCHEMA_VERSION: u32 = 1;
+
+/// Who caused an event, for whom, and through which request.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Metadata {
+    pub(crate) schema_version: u32,
+    /// None for what concerns the whole installation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tenant: Option<TenantId>,
+    pub actor: Actor,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request_id: Option<String>,
+    /// On the last event of an append only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub idempotency: Option<Box<Idempotency>>,
+}
+
+impl Metadata {
+    pub fn new(actor: Actor, tenant: Option<TenantId>) -> Self {
+        Self { schema_version: SCHEMA_VERSION, tenant, actor, request_id: None, idempotency: None }
+    }
+
+    pub(crate) fn clone_without_idempotency(&self) -> Self {
+        Self { request_id: self.request_id.clone(), ..Self::new(self.actor.clone(), self.tenant) }
+    }
+}
+
+/// Who made a change.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Actor {
+    pub kind: ActorKind,
+    /// The key's or the account's id; for the other kinds, the kind again.
+    pub id: String,
+    /// An admin key's label.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Label>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ActorKind {
+    AdminKey,
+    Account,
+    CommandLine,
+    Startup,
+}
+
+impl Actor {
+    pub fn admin_key(id: KeyId, name: Label) -> Self {
+        Self { kind: ActorKind::AdminKey, id: id.to_string(), name: Some(name) }
+    }
+
+    pub fn account(id: AccountId) -> Self {
+        Self { kind: ActorKind::Account, id: id.to_string(), name: None }
+    }
+
+    pub fn command_line() -> Self {
+        Self { kind: ActorKind::CommandLine, id: "command_line".into(), name: None }
+    }
+
+    pub fn startup() -> Self {
+        Self { kind: ActorKind::Startup, id: "startup".into(), name: None }
+    }
+}
+
+/// What a retry needs. It commits with the change itself, so the two cannot disagree.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Idempotency {
+    pub key: String,
+    pub request: Digest,
+    pub answer: Answer,
+    /// The position that was answered, if it was not this event's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found: Option<Position>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub status: u16,
+    pub body: Option<serde_json::Value>,
+}

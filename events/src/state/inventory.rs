@@ -1,0 +1,117 @@
+//! The catalogue's one fold. Commands decide from it, the projector writes it down, and history replays it.
+
+use std::{collections::HashMap, sync::Arc};
+
+use chrono::{DateTime, Utc};
+use wardrobe_avatar::{Origin, Texture, TextureId, Uploads};
+
+use crate::{
+    Event, Fold, Position, Recorded,
+    event::{NamedTexture, TextureAdded},
+};
+
+/// Every texture that a tenant ever uploaded.
+#[derive(Debug, Clone, Default)]
+pub struct Inventory {
+    records: HashMap<TextureId, Arc<TextureRecord>>,
+    listed: Arc<Uploads>,
+    changed: Position,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TextureRecord {
+    /// As it was added, but with today's details.
+    pub upload: TextureAdded,
+    pub status: TextureStatus,
+    pub added: Position,
+    pub added_at: DateTime<Utc>,
+    pub changed: Position,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TextureStatus {
+    Listed,
+    Deleted { at: DateTime<Utc> },
+    Purged,
+}
+
+impl TextureStatus {
+    pub fn deleted_at(self) -> Option<DateTime<Utc>> {
+        if let Self::Deleted { at } = self { Some(at) } else { None }
+    }
+}
+
+impl Inventory {
+    pub fn get(&self, id: &TextureId) -> Option<&TextureRecord> {
+        self.records.get(id).map(AsRef::as_ref)
+    }
+
+    /// Oldest first.
+    pub fn records(&self) -> Vec<&TextureRecord> {
+        let mut records: Vec<_> = self.records.values().map(AsRef::as_ref).collect();
+        records.sort_by_key(|record| record.added);
+        records
+    }
+
+    /// Those that are in the catalogue.
+    pub fn listed(&self) -> &Arc<Uploads> {
+        &self.listed
+    }
+
+    /// The position of the latest change.
+    pub fn changed(&self) -> Position {
+        self.changed
+    }
+
+    /// Takes in a record that was folded before.
+    pub fn insert(&mut self, record: TextureRecord) {
+        record.apply_to(Arc::make_mut(&mut self.listed));
+        self.changed = self.changed.max(record.changed);
+        self.records.insert(record.upload.id.clone(), record.into());
+    }
+}
+
+impl Fold for Inventory {
+    fn evolve(&mut self, &Recorded { ref event, position, at, .. }: &Recorded) {
+        if let Event::TextureAdded(upload) = event {
+            let (upload, status) = (upload.clone(), TextureStatus::Listed);
+            return self.insert(TextureRecord {
+                upload,
+                status,
+                added: position,
+                added_at: at,
+                changed: position,
+            });
+        }
+        let Some(mut record) = event.texture().and_then(|id| self.get(id)).cloned() else { return };
+        match event {
+            Event::TextureEdited(edit) => record.upload.details = edit.to.clone(),
+            Event::TextureDeleted(_) => record.status = TextureStatus::Deleted { at },
+            Event::TextureRestored(_) => record.status = TextureStatus::Listed,
+            Event::TexturePurged(_) => record.status = TextureStatus::Purged,
+            _ => return,
+        }
+        self.insert(TextureRecord { changed: position, ..record });
+    }
+}
+
+impl TextureRecord {
+    pub fn is_listed(&self) -> bool {
+        self.status == TextureStatus::Listed
+    }
+
+    pub fn named(&self) -> NamedTexture {
+        let TextureAdded { id, part, details, .. } = self.upload.clone();
+        NamedTexture { id, part, collection: details.collection, name: details.name }
+    }
+
+    /// Offers or withdraws this texture, as its status says.
+    pub fn apply_to(&self, uploads: &mut Uploads) {
+        if !self.is_listed() {
+            return uploads.withdraw(&self.upload.id);
+        }
+        let TextureAdded { id, part, details, tint, sheet, pixels, .. } = self.upload.clone();
+        let origin = Origin::Upload(details);
+        uploads.offer(self.added.0, Texture { id, part, sheet, pixels, tint: tint.into(), origin });
+    }
+}

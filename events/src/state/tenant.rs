@@ -1,0 +1,46 @@
+use chrono::{DateTime, Utc};
+use wardrobe_avatar::{Digest, Label};
+
+use crate::{
+    Event, Fold, KeyId, Recorded,
+    event::{Flags, SignIn},
+};
+
+#[derive(Debug, Clone, Default)]
+pub struct TenantState {
+    pub flags: Flags,
+    pub sign_in: Option<SignIn>,
+    /// Oldest first, the revoked ones too.
+    pub keys: Vec<AdminKey>,
+}
+
+#[derive(Debug, Clone)]
+pub struct AdminKey {
+    pub id: KeyId,
+    pub name: Label,
+    pub hash: Digest,
+    pub created_at: DateTime<Utc>,
+    pub revoked_at: Option<DateTime<Utc>>,
+}
+
+impl Fold for TenantState {
+    fn evolve(&mut self, recorded: &Recorded) {
+        match &recorded.event {
+            Event::TenantFlagsChanged(change) => self.flags = change.to,
+            Event::SignInChanged(change) => self.sign_in = change.to.clone(),
+            Event::AdminKeyCreated(event) => self.keys.push(AdminKey {
+                id: event.id,
+                name: event.name.clone(),
+                hash: event.hash,
+                created_at: recorded.at,
+                revoked_at: None,
+            }),
+            Event::AdminKeyRevoked(event) => {
+                if let Some(key) = self.keys.iter_mut().find(|key| key.id == event.id) {
+                    key.revoked_at = Some(recorded.at);
+                }
+            }
+            _ => {}
+        }
+    }
+}
