@@ -1,1 +1,16 @@
-//! Turns the log into views, and relays it to JetStream.
+//! Turns the log into views, keeps them up to date, rebuilds and checks them, and relays events to JetStream.
+
+mod compare;
+mod live;
+mod projection;
+mod rebuild;
+mod relay;
+mod replay;
+mod status;
+mod views;
+
+pub use compare::{Difference, compare};
+pub use live::run;
+pub use rebuild::{RebuildError, Rebuilt, rebuild};
+pub use replay::Progress;
+pub use status::{Status, ViewStatus};

@@ -1,0 +1,8 @@
+-- A row for each id in $1, with nulls for an account that the view lacks. The checkpoint comes from the same
+-- snapshot, so it says truly whether the account is missing or only not projected yet.
+select (select position from views.checkpoint where view = 'app_user'), account.*
+from unnest($1::uuid[]) with ordinality as request (id, ordinal)
+left join lateral (
+    select tenant_id, is_open, avatar, last_closed_at, position from views.app_user where id = request.id limit 1
+) as account on true
+order by request.ordinal

@@ -1,0 +1,162 @@
+//! The projector role: one process follows the log, and the others stand by.
+
+use std::{
+    convert::Infallible,
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
+
+use prometheus::{Histogram, exponential_buckets, register_histogram};
+use sqlx::{Connection, PgConnection};
+use tokio::{
+    sync::watch,
+    time::{sleep, timeout},
+};
+use wardrobe_events::{Bus, Database, Error, Lock, Log, Page, Position, Unreadable, bounded, read_page};
+use wardrobe_views::{Advance, Checkpoint, View};
+
+use crate::{
+    RebuildError,
+    projection::Projections,
+    rebuild::{outdated, rebuild_outdated},
+    relay,
+};
+
+pub(crate) const POLL: Duration = Duration::from_millis(500);
+const BATCH: i64 = 1000;
+
+/// A projector that is frozen or cut off goes quiet; PostgreSQL then ends its session and frees the lock.
+const SETTINGS: &str =
+    "set search_path = views; set enable_seqscan = off; set plan_cache_mode = force_generic_plan;
+    set idle_session_timeout = '4s'; set idle_in_transaction_session_timeout = '4s'";
+
+static BATCH_SIZE: LazyLock<Histogram> = LazyLock::new(|| {
+    let buckets = exponential_buckets(1.0, 2.0, 11).expect("valid buckets");
+    register_histogram!("wardrobe_projection_batch_size", "Events per commit of the views.", buckets)
+        .expect("a new metric")
+});
+
+/// Runs until dropped, through any failure.
+pub async fn run(log: Log, bus: Bus) -> Infallible {
+    let mut last_failure = String::new();
+    loop {
+        let Err(error) = serve_a_term(&log, &bus).await else { continue };
+        if error.to_string() != last_failure {
+            tracing::warn!(%error, "not projecting; trying again");
+            last_failure = error.to_string();
+        }
+        if let RebuildError::Database(error) = error {
+            report(log.database(), &error).await;
+        }
+        sleep(POLL).await;
+    }
+}
+
+/// Stands by, then leads. Returns when the views are not, or no longer, this release's.
+async fn serve_a_term(log: &Log, bus: &Bus) -> Result<(), RebuildError> {
+    let mut connection = log.database().connect(SETTINGS).await?;
+    loop {
+        if !outdated(&Checkpoint::read_all(&mut connection).await?)?.is_empty() {
+            drop(connection);
+            rebuild_outdated(log).await?;
+            Advance { from: Position(0), to: log.head().await?, only_accounts: false }.announce(bus);
+            return Ok(());
+        }
+        if Lock::Projector.try_take(&mut connection).await? {
+            break;
+        }
+        sleep(POLL).await;
+    }
+    tracing::info!("projecting");
+    let mut listener = log.database().listen("eventstore.events").await?;
+    let (appended, appends) = watch::channel(());
+    let listen = async {
+        loop {
+            listener.recv().await?;
+            appended.send_replace(());
+        }
+    };
+    tokio::select! {
+        biased;
+        outcome = listen => outcome,
+        never = relay::run(log, bus, appends.clone()) => match never {},
+        outcome = project(&mut connection, bus, appends) => outcome,
+    }
+}
+
+async fn project(
+    connection: &mut PgConnection,
+    bus: &Bus,
+    mut appends: watch::Receiver<()>,
+) -> Result<(), RebuildError> {
+    loop {
+        let mut checkpoints = Checkpoint::read_all(&mut *connection).await?;
+        if !outdated(&checkpoints)?.is_empty() {
+            return Ok(());
+        }
+        checkpoints.retain(|checkpoint| checkpoint.view.parse::<View>().is_ok());
+        let read_at = Instant::now();
+        while read_at.elapsed() < POLL {
+            appends.mark_unchanged();
+            let from = Checkpoint::least(&checkpoints).unwrap_or_default();
+            let until = Position(from.0 + BATCH);
+            let page = bounded(read_page(connection, from, until)).await?;
+            let error = page.unreadable.as_ref().map(Unreadable::to_string);
+            if page.end > from || checkpoints.iter().any(|checkpoint| checkpoint.error != error) {
+                if !bounded(commit(connection, &mut checkpoints, &page)).await? {
+                    break;
+                }
+                let only_accounts = page.events.iter().all(|recorded| recorded.event.is_about_an_account());
+                Advance { from, to: page.end, only_accounts }.announce(bus);
+                if let Some(error) = error {
+                    tracing::error!(error, "the views are stopped");
+                }
+            }
+            if page.end < until {
+                let _ = timeout(POLL, appends.changed()).await;
+            }
+        }
+    }
+}
+
+/// Commits a page's changes together with the checkpoints. Gives false, having changed nothing, if a rebuild
+/// or another projector moved one of them first.
+async fn commit(
+    connection: &mut PgConnection,
+    checkpoints: &mut [Checkpoint],
+    page: &Page,
+) -> Result<bool, Error> {
+    let error = page.unreadable.as_ref().map(Unreadable::to_string);
+    let mut transaction = connection.begin().await?;
+    let advance = sqlx::query(include_str!("../sql/advance.sql"))
+        .bind(Vec::from_iter(checkpoints.iter().map(|checkpoint| &*checkpoint.view)))
+        .bind(Vec::from_iter(checkpoints.iter().map(|checkpoint| checkpoint.version)))
+        .bind(Vec::from_iter(checkpoints.iter().map(|checkpoint| checkpoint.position)))
+        .bind(page.end)
+        .bind(&error)
+        .bind(page.unreadable.as_ref().map(|event| event.position));
+    if advance.execute(&mut *transaction).await?.rows_affected() != checkpoints.len() as u64 {
+        transaction.rollback().await?;
+        return Ok(false);
+    }
+    let stretch = |view| Some((view, Checkpoint::of(view, checkpoints)?.position, page.end));
+    let mut projections = Projections::new(View::ALL.into_iter().filter_map(stretch));
+    projections.take(&page.events);
+    projections.write_all(&mut transaction).await?;
+    transaction.commit().await?;
+
+    BATCH_SIZE.observe(page.events.len() as f64);
+    for checkpoint in checkpoints {
+        (checkpoint.position, checkpoint.error) = (checkpoint.position.max(page.end), error.clone());
+    }
+    Ok(true)
+}
+
+/// Leaves a lasting failure where `wardrobe status` finds it. Outages pass by themselves and are left out.
+async fn report(database: &Database, error: &Error) {
+    let unreadable = if let Error::Unreadable(event) = error { Some(event.position) } else { None };
+    if unreadable.is_some() || ["22", "23", "42"].iter().any(|class| error.has_code(class)) {
+        let record = sqlx::query("update views.checkpoint set error = $1, unreadable = $2");
+        let _ = bounded(record.bind(error.to_string()).bind(unreadable).execute(database.pool())).await;
+    }
+}

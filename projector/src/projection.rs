@@ -1,0 +1,68 @@
+//! What a view is made of. Live projection, rebuilding and verifying all run this same code; the
+//! connection's `search_path` decides whose tables it writes.
+
+use std::ops::RangeInclusive;
+
+use futures_util::future::BoxFuture;
+use sqlx::PgConnection;
+use wardrobe_events::{Position, Recorded};
+use wardrobe_views::View;
+
+use crate::views::definition;
+
+pub(crate) struct Definition {
+    /// Each table's name, and the column that identifies a row.
+    pub tables: &'static [(&'static str, &'static str)],
+    pub create: &'static str,
+    /// Indexes that only readers need. A rebuild makes them last, which is much quicker.
+    pub index: &'static str,
+    pub projection: fn() -> Box<dyn Projection>,
+}
+
+/// Gathers changes in memory, then writes them in few statements.
+pub(crate) trait Projection: Send {
+    fn take(&mut self, recorded: &Recorded);
+
+    /// Whether it holds as much as it should before writing.
+    fn is_full(&self) -> bool;
+
+    fn write<'a>(&'a mut self, connection: &'a mut PgConnection) -> BoxFuture<'a, sqlx::Result<()>>;
+}
+
+/// Several views fed from one reading of the log, each taking the positions it needs.
+pub(crate) struct Projections(Vec<(RangeInclusive<Position>, Box<dyn Projection>)>);
+
+impl Projections {
+    /// Each view takes the events after its first position, up to and including its second.
+    pub(crate) fn new(views: impl IntoIterator<Item = (View, Position, Position)>) -> Self {
+        let start = |(view, after, until): (_, Position, _)| {
+            (Position(after.0 + 1)..=until, (definition(view).projection)())
+        };
+        Self(views.into_iter().map(start).collect())
+    }
+
+    pub(crate) fn take(&mut self, events: &[Recorded]) {
+        for (positions, projection) in &mut self.0 {
+            events
+                .iter()
+                .filter(|event| positions.contains(&event.position))
+                .for_each(|event| projection.take(event));
+        }
+    }
+
+    pub(crate) async fn write_full(&mut self, connection: &mut PgConnection) -> sqlx::Result<()> {
+        for (_, projection) in &mut self.0 {
+            if projection.is_full() {
+                projection.write(connection).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn write_all(&mut self, connection: &mut PgConnection) -> sqlx::Result<()> {
+        for (_, projection) in &mut self.0 {
+            projection.write(connection).await?;
+        }
+        Ok(())
+    }
+}

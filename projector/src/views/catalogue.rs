@@ -1,0 +1,102 @@
+//! Every built-in sheet ever published, and every texture ever uploaded.
+
+use std::{collections::HashMap, mem};
+
+use futures_util::future::BoxFuture;
+use serde_json::{Value, json};
+use sqlx::{PgConnection, types::Json};
+use wardrobe_avatar::TextureId;
+use wardrobe_events::{Event, Fold, Inventory, Recorded, TenantId};
+use wardrobe_views::TextureRow;
+
+use super::FEW;
+use crate::projection::{Definition, Projection};
+
+pub(super) static DEFINITION: Definition = Definition {
+    tables: &[("built_in", "position"), ("texture", "id")],
+    create: "
+        create table built_in (
+            position bigint primary key,
+            id       text not null,
+            part     text,
+            revision bigint not null,
+            sheet    text not null,
+            pixels   text not null,
+            material jsonb not null
+        );
+        create table texture (
+            id         text primary key,
+            tenant_id  uuid not null,
+            part       text not null,
+            collection text not null,
+            name       text not null,
+            author     text,
+            source     text,
+            license    text,
+            tint       text not null,
+            sheet      text not null,
+            pixels     text not null,
+            size       bigint not null,
+            added      bigint not null,
+            added_at   timestamptz not null,
+            deleted_at timestamptz,
+            purged     boolean not null,
+            position   bigint not null
+        )",
+    index: "create index on texture (tenant_id, position); create index on texture (position)",
+    projection: || Box::<Catalogue>::default(),
+};
+
+#[derive(Default)]
+struct Catalogue {
+    built_ins: Vec<Value>,
+    events: Vec<Recorded>,
+    touched: HashMap<TextureId, TenantId>,
+}
+
+impl Projection for Catalogue {
+    fn take(&mut self, recorded: &Recorded) {
+        if let Event::BuiltInSheetPublished(sheet) = &recorded.event {
+            let mut row = json!(sheet);
+            row["position"] = json!(recorded.position);
+            self.built_ins.push(row);
+        } else if let (Some(id), Some(tenant)) = (recorded.event.texture(), recorded.metadata.tenant) {
+            self.touched.insert(id.clone(), tenant);
+            self.events.push(recorded.clone());
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.events.len() >= FEW
+    }
+
+    fn write<'a>(&'a mut self, connection: &'a mut PgConnection) -> BoxFuture<'a, sqlx::Result<()>> {
+        Box::pin(async {
+            let Self { built_ins, events, touched } = mem::take(self);
+            if !built_ins.is_empty() {
+                let insert =
+                    "insert into built_in select * from jsonb_populate_recordset(null::built_in, $1)";
+                sqlx::query(insert).bind(Json(built_ins)).execute(&mut *connection).await?;
+            }
+            if events.is_empty() {
+                return Ok(());
+            }
+            // The touched rows come out, go through the catalogue's fold, and go back in.
+            let ids = Vec::from_iter(touched.keys().map(TextureId::as_str));
+            let take_out =
+                sqlx::query_scalar("delete from texture where id = any($1) returning to_jsonb(texture)");
+            let before: Vec<Json<TextureRow>> =
+                take_out.bind(ids).persistent(false).fetch_all(&mut *connection).await?;
+            let mut inventory = Inventory::default();
+            before.into_iter().for_each(|row| inventory.insert(row.0.into_record()));
+            events.iter().for_each(|event| inventory.evolve(event));
+
+            let records = inventory.records().into_iter();
+            let after = Vec::from_iter(
+                records.map(|record| TextureRow::new(touched[&record.upload.id], record.clone())),
+            );
+            let put_back = "insert into texture select * from jsonb_populate_recordset(null::texture, $1)";
+            sqlx::query(put_back).bind(Json(after)).execute(connection).await.map(drop)
+        })
+    }
+}
