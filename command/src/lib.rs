@@ -1,1 +1,70 @@
-//! Decisions, their HTTP routes, and the startup job.
+//! Everything that appends to the log. A file holds one use case: its decision, its route and its tests.
+
+mod add_texture;
+mod admin_keys;
+mod admin_write;
+mod change_avatar;
+mod close_account;
+mod configure_tenant;
+mod decision;
+mod delete_texture;
+mod edit_texture;
+#[cfg(test)]
+mod given;
+mod purge_textures;
+mod refresh_token;
+mod refusal;
+mod register_tenant;
+mod restore_texture;
+mod revert_catalogue;
+mod sign_up;
+mod skip_event;
+pub mod startup;
+mod throttle;
+mod written;
+
+use std::sync::Arc;
+
+use utoipa_axum::{router::OpenApiRouter, routes};
+use wardrobe_api::{Role, Services};
+
+pub use admin_keys::{CreateAdminKey, RevokeAdminKey};
+pub use configure_tenant::{ConfigureTenant, parse_issuer_url};
+pub use decision::{Decision, Failure, Outcome, execute};
+pub use purge_textures::PurgeTextures;
+pub use refusal::Refusal;
+pub use register_tenant::{CreateTenant, Host, SetHosts, Slug};
+pub use skip_event::skip_event;
+
+/// The command role.
+pub struct Commands {
+    services: Arc<Services>,
+    throttle: throttle::Throttle,
+}
+
+impl Commands {
+    pub fn new(services: Arc<Services>) -> Arc<Self> {
+        Arc::new(Self { throttle: throttle::Throttle::new(&services.limits), services })
+    }
+
+    pub fn routes() -> OpenApiRouter<Arc<Self>> {
+        OpenApiRouter::new()
+            .routes(routes!(sign_up::sign_up))
+            .routes(routes!(refresh_token::refresh_token))
+            .routes(routes!(change_avatar::change_avatar))
+            .routes(routes!(close_account::close_account))
+            .routes(routes!(add_texture::add_texture))
+            .routes(routes!(edit_texture::edit_texture, delete_texture::delete_texture))
+            .routes(routes!(restore_texture::restore_texture))
+            .routes(routes!(revert_catalogue::revert_catalogue))
+            .routes(routes!(configure_tenant::configure_tenant))
+    }
+}
+
+impl Role for Commands {
+    const READS_VIEWS: bool = false;
+
+    fn services(&self) -> &Services {
+        &self.services
+    }
+}

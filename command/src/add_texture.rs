@@ -1,0 +1,170 @@
+use std::sync::Arc;
+
+use axum::{
+    extract::State,
+    http::{HeaderMap, StatusCode, header},
+};
+use serde::Deserialize;
+use serde_json::Value;
+use tokio::sync::Semaphore;
+use utoipa::IntoParams;
+use uuid::Uuid;
+use wardrobe_api::{
+    Problem,
+    extract::{Query, optional},
+    shapes::{Binary, UploadedTexture},
+};
+use wardrobe_avatar::{Credits, Details, Digest, Label, Part, RowOrder, UploadTint};
+use wardrobe_events::{Event, Inventory, event::TextureAdded, objects};
+use wardrobe_sprites::Sheet;
+
+use crate::{
+    Commands, Decision, Refusal,
+    admin_write::{AdminWrite, answer},
+    written::Written,
+};
+
+/// Bounds the threads and memory that decoding takes, however many uploads arrive at once.
+static DECODERS: Semaphore = Semaphore::const_new(2);
+
+struct AddTexture {
+    upload: TextureAdded,
+    limit: usize,
+}
+
+impl Decision for AddTexture {
+    type State = Inventory;
+
+    fn decide(&self, inventory: &Inventory) -> Result<Vec<Event>, Refusal> {
+        if inventory.listed().count() >= self.limit {
+            return Err(Refusal::CatalogueFull(self.limit));
+        }
+        Ok(vec![Event::TextureAdded(self.upload.clone())])
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Upload {
+    /// In any letter case.
+    #[param(value_type = Part)]
+    part: String,
+    /// 1 to 100 characters.
+    #[param(example = "Royal")]
+    collection: String,
+    /// 1 to 100 characters.
+    #[param(example = "Crown")]
+    name: String,
+    /// Up to 500 characters, for packs' credits. Like the next two, it stays in the log for good.
+    author: Option<String>,
+    source: Option<String>,
+    license: Option<String>,
+    /// Which pixels take a hue; `all` by default.
+    #[param(value_type = Option<UploadTint>)]
+    tint: Option<String>,
+    /// The sheet's rows from the top, if they are in another order.
+    #[param(example = "up,right,down,left")]
+    rows: Option<String>,
+}
+
+/// Upload a texture
+///
+/// The body is a 96 × 128 PNG of any colour type. It is stored losslessly re-encoded, without metadata.
+#[utoipa::path(
+    post, path = "/api/v1/admin/avatars", tag = "Admin", security(("admin" = [])), params(Upload),
+    request_body(content = Binary, content_type = "image/png"),
+    responses(
+        (status = 201, description = "It is in the catalogue.", body = UploadedTexture),
+        (status = 400, description = "`invalid_text`, `not_png`, `animated_png`, `damaged_png`, `wrong_size`, `catalogue_full`"),
+        (status = 415, description = "`unsupported_media_type`"),
+    ),
+)]
+pub(crate) async fn add_texture(
+    State(commands): State<Arc<Commands>>,
+    headers: HeaderMap,
+    query: Result<Query<Upload>, Problem>,
+    write: AdminWrite,
+) -> Result<Written<Value>, Problem> {
+    if let Some(first) = write.first_answer().await? {
+        return Ok(first);
+    }
+    let services = &commands.services;
+    require_png(&headers)?;
+    if write.body.len() > services.limits.max_upload_bytes {
+        return Err(Problem::too_large("sheet", services.limits.max_upload_bytes));
+    }
+    let Query(query) = query?;
+    let part = query.part.parse().map_err(Problem::parameter)?;
+    let tint: UploadTint = optional(query.tint.as_deref())?;
+    let rows: RowOrder = optional(query.rows.as_deref())?;
+    let details = query.details()?;
+
+    let (body, turn) = (write.body.clone(), DECODERS.acquire().await);
+    let decoded = tokio::task::spawn_blocking(move || {
+        let _turn = turn;
+        Sheet::decode(&body)
+            .map(|sheet| sheet.reorder(rows))
+            .map(|sheet| (sheet.to_png(), sheet.pixel_digest()))
+    });
+    let decoded = decoded.await.map_err(Problem::internal)?;
+    let (png, pixels) = decoded.map_err(|error| Problem::bad_request(error.code(), error))?;
+
+    let (id, sheet, size) = (Uuid::new_v4().to_string().as_str().into(), Digest::of(&png), png.len() as u32);
+    let upload = TextureAdded { id, part, details, tint, sheet, pixels, size };
+    let decision = AddTexture { upload, limit: services.limits.max_textures };
+    let tenant = write.tenant();
+    let load = || services.log.inventory(tenant);
+
+    // Decide, store, append: a refusal leaves no object, and a crash leaves no event without one.
+    decision.decide(&load().await?.state)?;
+    let mut hold = services.log.database().hold_objects().await?;
+    services.store.put(&objects::upload(tenant, sheet), png.into()).await?;
+    hold.confirm().await?;
+    let created = answer(StatusCode::CREATED, Some(UploadedTexture::from(decision.upload.clone())));
+    write.holding(hold).execute(load, &decision, |_, _| created.clone()).await
+}
+
+impl Upload {
+    fn details(&self) -> Result<Details, Problem> {
+        let credit =
+            |field, typed: &Option<String>| Label::parse_credit(field, typed.as_deref().unwrap_or_default());
+        Ok(Details {
+            collection: Label::parse("collection", &self.collection)?,
+            name: Label::parse("name", &self.name)?,
+            credits: Credits {
+                author: credit("author", &self.author)?,
+                source: credit("source", &self.source)?,
+                license: credit("license", &self.license)?,
+            },
+        })
+    }
+}
+
+fn require_png(headers: &HeaderMap) -> Result<(), Problem> {
+    let given = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    if given.split(';').next().is_some_and(|essence| essence.trim().eq_ignore_ascii_case("image/png")) {
+        return Ok(());
+    }
+    let detail = format!("the Content-Type is {given:?}; send the sheet itself as the body, as image/png");
+    Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "unsupported_media_type", detail))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::given::*;
+
+    #[test]
+    fn a_full_catalogue_takes_no_more() {
+        given([added(CAP)])
+            .when(AddTexture { upload: upload(CROWN), limit: 1 })
+            .then_refused(Refusal::CatalogueFull(1));
+    }
+
+    #[test]
+    fn deleted_textures_do_not_count_toward_the_limit() {
+        given([added(CAP), deleted(CAP)])
+            .when(AddTexture { upload: upload(CROWN), limit: 1 })
+            .then([added(CROWN)]);
+    }
+}

@@ -1,0 +1,59 @@
+use axum::http::StatusCode;
+use wardrobe_api::{Problem, auth::Identity};
+use wardrobe_avatar::{ChoiceError, TextureId};
+use wardrobe_events::Position;
+
+/// A decision's "no".
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("this tenant's catalogue has no upload {:?}", .0.as_str())]
+    UnknownTexture(TextureId),
+    #[error("the texture {0} was purged, so its sheet is gone; upload it again")]
+    Purged(TextureId),
+    #[error("the catalogue would have more than its limit of {0} textures; delete some first")]
+    CatalogueFull(usize),
+    #[error("the catalogue changed at position {changed}, after the expected {expected}; preview it again")]
+    CatalogueChanged { expected: Position, changed: Position },
+    #[error(transparent)]
+    Choice(#[from] ChoiceError),
+    #[error("the account was closed")]
+    AccountClosed,
+    #[error("a tenant called {0} exists already")]
+    SlugTaken(String),
+    #[error("the host {host} belongs to the tenant {slug}")]
+    HostTaken { host: String, slug: String },
+    #[error("there is no tenant called {0}; `wardrobe tenant list` shows those there are")]
+    UnknownTenant(String),
+    #[error("the tenant has no admin key {0:?}; `wardrobe admin-key list` shows those it has")]
+    UnknownKey(String),
+    #[error("several admin keys are called {0:?}; give the id from `wardrobe admin-key list`")]
+    AmbiguousKey(String),
+    #[error(
+        "there is no unreadable event at position {0}; `wardrobe status` names the one that stops the views"
+    )]
+    NotUnreadable(Position),
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        use Refusal::*;
+        let (status, code) = match refusal {
+            UnknownTexture(_) => (StatusCode::NOT_FOUND, "unknown_texture"),
+            Purged(_) => (StatusCode::CONFLICT, "texture_purged"),
+            CatalogueFull(_) => (StatusCode::BAD_REQUEST, "catalogue_full"),
+            CatalogueChanged { .. } => (StatusCode::CONFLICT, "catalogue_changed"),
+            Choice(error) => return error.into(),
+            AccountClosed => return Identity::closed(),
+            // Only the command line can cause these.
+            SlugTaken(_)
+            | HostTaken { .. }
+            | UnknownTenant(_)
+            | UnknownKey(_)
+            | AmbiguousKey(_)
+            | NotUnreadable(_) => {
+                return Self::internal(refusal);
+            }
+        };
+        Self::new(status, code, refusal)
+    }
+}

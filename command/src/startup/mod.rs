@@ -1,0 +1,115 @@
+//! The startup job. Any number of processes may run it at once, and each event is still appended once.
+
+mod built_ins;
+mod ownership;
+
+use uuid::Uuid;
+use wardrobe_avatar::Digest;
+use wardrobe_events::{
+    Actor, Error, Event, Log, Metadata, Position, Registry, TenantId,
+    event::{InstallationCreated, TokenSecretGenerated},
+};
+use wardrobe_storage::{Store, StoreError};
+
+use crate::{CreateTenant, Decision, Failure, Refusal, Slug, execute};
+
+pub use ownership::{Owner, check_ownership};
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartupError {
+    #[error(
+        "{store} belongs to the installation {found}, and this database is {expected}; \
+         point both settings at the same installation"
+    )]
+    ForeignStore { store: String, found: String, expected: Owner },
+    #[error(
+        "{store} is not where this installation keeps its objects: it has no `installation` object that \
+         holds \"{expected}\". All processes must share one bucket (WARDROBE_S3_BUCKET) or one data folder"
+    )]
+    UnmarkedStore { store: String, expected: Owner },
+    #[error("the log has no installation yet; run `wardrobe seed` or `wardrobe serve`")]
+    NotSeeded,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Failure(#[from] Failure),
+}
+
+impl From<Error> for StartupError {
+    fn from(error: Error) -> Self {
+        Self::Failure(error.into())
+    }
+}
+
+pub struct Seeded {
+    pub installation: Uuid,
+    /// Built-in sheets that this run was the one to publish.
+    pub published: usize,
+    /// Views that have reached this show all that the job sees to.
+    pub position: Position,
+}
+
+/// Gives the installation its id, its mark on the store, its built-in art and, if asked, a first tenant.
+pub async fn seed(log: &Log, store: &Store, first_tenant: Option<Slug>) -> Result<Seeded, StartupError> {
+    let mut position = Position(0);
+    // The id is read without the fold, so that a process can start while the registry has an unreadable event.
+    if log.installation().await?.is_none() {
+        execute(log, || log.registry(), &CreateInstallation(Uuid::new_v4()), &metadata(None)).await?;
+    }
+    let installation = ownership::claim(log, store).await?.installation;
+    let published = unless_unreadable(built_ins::publish(log, store).await)?;
+    if let Some(slug) = first_tenant {
+        let tenant = CreateTenant { id: TenantId(Uuid::new_v4()), slug, hosts: Vec::new() };
+        position = match execute(log, || log.registry(), &tenant, &metadata(Some(tenant.id))).await {
+            Err(Failure::Refused(Refusal::SlugTaken(_))) => position,
+            outcome => unless_unreadable(outcome.map(|outcome| outcome.position).map_err(Into::into))?,
+        };
+    }
+    Ok(Seeded { installation, published: published.0, position: position.max(published.1) })
+}
+
+/// An unreadable event stops its stream, but must not keep a server from starting and answering reads.
+fn unless_unreadable<T: Default>(outcome: Result<T, StartupError>) -> Result<T, StartupError> {
+    match outcome {
+        Err(StartupError::Failure(Failure::Log(Error::Unreadable(error)))) => {
+            tracing::error!(%error, "part of the startup job is left undone");
+            Ok(T::default())
+        }
+        other => other,
+    }
+}
+
+/// Records a generated token secret's fingerprint, unless the log has one. Gives whether the log's is this.
+pub async fn register_secret(log: &Log, fingerprint: Digest) -> Result<bool, Failure> {
+    match execute(log, || log.registry(), &RegisterSecret(fingerprint), &metadata(None)).await {
+        Ok(outcome) => Ok(outcome.before.generated_secret.is_none_or(|known| known == fingerprint)),
+        Err(Failure::Log(Error::Unreadable(_))) => Ok(true),
+        Err(failure) => Err(failure),
+    }
+}
+
+fn metadata(tenant: Option<TenantId>) -> Metadata {
+    Metadata::new(Actor::startup(), tenant)
+}
+
+struct CreateInstallation(Uuid);
+
+impl Decision for CreateInstallation {
+    type State = Registry;
+
+    fn decide(&self, registry: &Registry) -> Result<Vec<Event>, Refusal> {
+        let created = Event::InstallationCreated(InstallationCreated { id: self.0 });
+        Ok(Vec::from_iter(registry.installation.is_none().then_some(created)))
+    }
+}
+
+struct RegisterSecret(Digest);
+
+impl Decision for RegisterSecret {
+    type State = Registry;
+
+    fn decide(&self, registry: &Registry) -> Result<Vec<Event>, Refusal> {
+        let generated = Event::TokenSecretGenerated(TokenSecretGenerated { fingerprint: self.0 });
+        Ok(Vec::from_iter(registry.generated_secret.is_none().then_some(generated)))
+    }
+}
