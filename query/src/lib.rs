@@ -1,1 +1,68 @@
-//! Serves the views over HTTP.
+//! Serves the views over HTTP. Nothing here appends to the log.
+
+mod admin;
+mod audit;
+mod catalogue;
+mod easel;
+mod file;
+mod history;
+mod language;
+mod me;
+mod recipes;
+mod renders;
+mod sheets;
+mod workadventure;
+
+use std::sync::Arc;
+
+use utoipa_axum::{router::OpenApiRouter, routes};
+use wardrobe_api::{Role, Services};
+
+/// The query role.
+pub struct Queries {
+    services: Arc<Services>,
+    catalogues: catalogue::Documents,
+    sheets: sheets::Sheets,
+    renders: renders::Renders,
+}
+
+impl Queries {
+    pub fn new(services: Arc<Services>) -> Arc<Self> {
+        Arc::new(Self {
+            catalogues: catalogue::Documents::default(),
+            sheets: sheets::Sheets::new(&services.limits),
+            renders: renders::Renders::new(&services.limits),
+            services,
+        })
+    }
+
+    pub fn routes() -> OpenApiRouter<Arc<Self>> {
+        OpenApiRouter::new()
+            .routes(routes!(catalogue::catalogue))
+            .routes(routes!(sheets::sheet))
+            .routes(routes!(me::me))
+            .routes(routes!(recipes::random_avatar))
+            .routes(routes!(recipes::resolve_recipe))
+            .routes(routes!(renders::render_sheet))
+            .routes(routes!(renders::render_portrait))
+            .routes(routes!(renders::render_walk))
+            .routes(routes!(renders::render_pack))
+            .routes(routes!(renders::render_recipe))
+            .routes(routes!(renders::sheet_template))
+            .routes(routes!(admin::list_textures))
+            .routes(routes!(admin::texture_sheet))
+            .routes(routes!(admin::tenant))
+            .routes(routes!(audit::audit))
+            .routes(routes!(history::past_catalogue))
+            .routes(routes!(workadventure::wokas))
+            .routes(routes!(workadventure::companions))
+    }
+}
+
+impl Role for Queries {
+    const READS_VIEWS: bool = true;
+
+    fn services(&self) -> &Services {
+        &self.services
+    }
+}

@@ -1,0 +1,105 @@
+//! Messages on their way from a room to one client. A room never waits for a client; it drops a slow one.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use bytes::Bytes;
+use futures_util::{Sink, SinkExt};
+use tokio::sync::{mpsc, oneshot};
+use tokio_tungstenite::tungstenite::{
+    Error, Message,
+    protocol::frame::{
+        Frame,
+        coding::{Data, OpCode},
+    },
+};
+
+use crate::protocol::Closure;
+
+/// A socket's write buffer stays as large as its largest frame, so a crowded room's welcome goes in pieces.
+const FRAGMENT: usize = 4096;
+
+/// The room's end.
+pub(crate) struct Outbox {
+    queue: mpsc::UnboundedSender<Bytes>,
+    backlog: Arc<AtomicUsize>,
+    limit: usize,
+    close: Option<oneshot::Sender<Closure>>,
+}
+
+/// The connection's end.
+pub(crate) struct Queue {
+    messages: mpsc::UnboundedReceiver<Bytes>,
+    backlog: Arc<AtomicUsize>,
+}
+
+pub(crate) fn open(limit: usize) -> (Outbox, Queue, oneshot::Receiver<Closure>) {
+    let ((queue, messages), (close, closed)) = (mpsc::unbounded_channel(), oneshot::channel());
+    let backlog = Arc::<AtomicUsize>::default();
+    (
+        Outbox { queue, backlog: backlog.clone(), limit, close: Some(close) },
+        Queue { messages, backlog },
+        closed,
+    )
+}
+
+impl Outbox {
+    pub(crate) fn send(&mut self, message: Bytes) {
+        if self.backlog.load(Relaxed) > self.limit {
+            self.close(Closure::for_now(
+                "too_slow",
+                format_args!("more than {} bytes went unread", self.limit),
+            ));
+        } else if self.close.is_some() {
+            self.backlog.fetch_add(message.len(), Relaxed);
+            let _ = self.queue.send(message);
+        }
+    }
+
+    pub(crate) fn close(&mut self, closure: Closure) {
+        if let Some(close) = self.close.take() {
+            let _ = close.send(closure);
+        }
+    }
+}
+
+impl Queue {
+    pub(crate) async fn next(&mut self) -> Option<Bytes> {
+        let message = self.messages.recv().await?;
+        self.backlog.fetch_sub(message.len(), Relaxed);
+        Some(message)
+    }
+}
+
+/// Writes text messages. If a write is cancelled midway, the next one finishes that message first.
+pub(crate) struct Writer<S> {
+    pub sink: S,
+    unsent: Bytes,
+    opcode: Data,
+}
+
+impl<S: Sink<Message, Error = Error> + Unpin> Writer<S> {
+    pub(crate) fn new(sink: S) -> Self {
+        Self { sink, unsent: Bytes::new(), opcode: Data::Text }
+    }
+
+    pub(crate) async fn write(&mut self, text: Bytes) -> Result<(), Error> {
+        self.feed_unsent().await?;
+        (self.unsent, self.opcode) = (text, Data::Text);
+        self.feed_unsent().await?;
+        self.sink.flush().await
+    }
+
+    async fn feed_unsent(&mut self) -> Result<(), Error> {
+        while !self.unsent.is_empty() {
+            let length = self.unsent.len().min(FRAGMENT);
+            let is_last = length == self.unsent.len();
+            let frame = Frame::message(self.unsent.slice(..length), OpCode::Data(self.opcode), is_last);
+            self.sink.feed(Message::Frame(frame)).await?;
+            (self.unsent, self.opcode) = (self.unsent.slice(length..), Data::Continue);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The messages between a client and the gateway.
+
+use std::fmt::Display;
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+use serde_json::{Number, value::RawValue};
+use wardrobe_api::{Problem, shapes::ResolvedAvatar};
+use wardrobe_avatar::{Direction, Label};
+use wardrobe_events::{AccountId, Position};
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(crate) enum ClientMessage {
+    Join(Join),
+    Move(Pose),
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Join {
+    #[serde(default)]
+    pub token: String,
+    pub room: String,
+    pub name: String,
+    pub x: Option<Number>,
+    pub y: Option<Number>,
+    pub direction: Option<Direction>,
+    pub position: Option<Position>,
+    pub live: Option<bool>,
+}
+
+/// Coordinates go out as they came in: whole numbers stay whole.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pose {
+    pub x: Number,
+    pub y: Number,
+    pub direction: Direction,
+    pub moving: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(crate) enum ServerMessage<'a> {
+    Welcome {
+        #[serde(rename = "self")]
+        own: RoomUser<'a>,
+        users: Vec<RoomUser<'a>>,
+    },
+    Joined {
+        user: RoomUser<'a>,
+    },
+    Left {
+        id: AccountId,
+    },
+    /// Each is a [`Move`], encoded once for all who receive it.
+    Moved {
+        users: Vec<&'a RawValue>,
+    },
+    AvatarChanged {
+        id: AccountId,
+        avatar: ResolvedAvatar,
+    },
+    Error(&'a Closure),
+}
+
+impl ServerMessage<'_> {
+    pub(crate) fn encode(&self) -> Bytes {
+        serde_json::to_vec(self).expect("messages are JSON").into()
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct RoomUser<'a> {
+    pub id: AccountId,
+    pub name: &'a Label,
+    #[serde(flatten)]
+    pub pose: &'a Pose,
+    pub avatar: ResolvedAvatar,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Move<'a> {
+    pub id: AccountId,
+    #[serde(flatten)]
+    pub pose: &'a Pose,
+}
+
+/// Why the gateway ends a connection.
+#[derive(Debug, Serialize)]
+pub(crate) struct Closure {
+    pub code: &'static str,
+    detail: String,
+    pub retry: bool,
+}
+
+impl Closure {
+    /// Connecting again would end the same way.
+    pub(crate) fn for_good(code: &'static str, detail: impl Display) -> Self {
+        Self { code, detail: detail.to_string(), retry: false }
+    }
+
+    pub(crate) fn for_now(code: &'static str, detail: impl Display) -> Self {
+        Self { code, detail: detail.to_string(), retry: true }
+    }
+
+    pub(crate) fn bad_message(detail: impl Display) -> Self {
+        Self::for_good("bad_message", detail)
+    }
+}
+
+impl From<Problem> for Closure {
+    fn from(problem: Problem) -> Self {
+        if problem.status.is_server_error() {
+            Self::for_now("unavailable", problem.detail)
+        } else {
+            Self::for_good(problem.code, problem.detail)
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Who is in a room, and what its clients are told of them.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
+
+use bytes::Bytes;
+use serde_json::value::to_raw_value;
+use wardrobe_avatar::{Catalogue, Choice};
+use wardrobe_events::AccountId;
+use wardrobe_views::AccountRow;
+
+use super::Client;
+use crate::{
+    peers::Presence,
+    protocol::{Closure, Move, Pose, RoomUser, ServerMessage},
+};
+
+pub(super) struct Member {
+    pub presence: Presence,
+    /// None for a player on another gateway.
+    pub client: Option<Client>,
+    /// The account as it is now, once that is known to differ from how it joined. Only live clients see it.
+    latest: Option<Box<AccountRow>>,
+}
+
+impl Member {
+    fn choice(&self, live: bool) -> Option<&Choice> {
+        self.latest
+            .as_ref()
+            .filter(|_| live)
+            .map_or(&self.presence.choice, |row| &row.account.choice)
+            .as_ref()
+    }
+
+    fn user(&self, catalogue: &Catalogue, live: bool) -> RoomUser<'_> {
+        let Presence { account, name, pose, .. } = &self.presence;
+        RoomUser { id: *account, name, pose, avatar: catalogue.resolve(self.choice(live)).into() }
+    }
+}
+
+pub(super) struct Members {
+    // Boxed, since a tree's node has room for eleven and most rooms are small.
+    all: BTreeMap<AccountId, Box<Member>>,
+    /// Those whose pose has changed since the last tick.
+    moved: BTreeSet<AccountId>,
+    catalogue: Catalogue,
+}
+
+impl Members {
+    pub(super) fn new(catalogue: Catalogue) -> Self {
+        Self { all: BTreeMap::new(), moved: BTreeSet::new(), catalogue }
+    }
+
+    pub(super) fn get(&self, account: AccountId) -> Option<&Member> {
+        self.all.get(&account).map(AsRef::as_ref)
+    }
+
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = &Member> {
+        self.all.values().map(AsRef::as_ref)
+    }
+
+    /// Adds a player, or replaces their earlier session. Gives whether they are new to the room.
+    pub(super) fn enter(&mut self, presence: Presence, client: Option<Client>) -> bool {
+        let account = presence.account;
+        let mut member = Member { presence, client, latest: None };
+        let earlier = self.all.remove(&account);
+        let is_new = earlier.is_none();
+        if let Some(mut client) = earlier.and_then(|earlier| earlier.client) {
+            client
+                .outbox
+                .close(Closure::for_good("replaced", "this account joined the room from another connection"));
+        }
+        self.moved.remove(&account);
+
+        if let Some(live) = member.client.as_ref().map(|client| client.is_live) {
+            let users = self.iter().map(|other| other.user(&self.catalogue, live)).collect();
+            let welcome = ServerMessage::Welcome { own: member.user(&self.catalogue, live), users }.encode();
+            member.client.iter_mut().for_each(|client| client.outbox.send(welcome.clone()));
+        }
+        self.broadcast(&ServerMessage::Joined { user: member.user(&self.catalogue, false) }.encode(), |_| {
+            true
+        });
+        self.all.insert(account, member.into());
+        is_new
+    }
+
+    pub(super) fn leave(&mut self, account: AccountId) {
+        self.all.remove(&account);
+        self.moved.remove(&account);
+        self.broadcast(&ServerMessage::Left { id: account }.encode(), |_| true);
+    }
+
+    pub(super) fn set_pose(&mut self, account: AccountId, pose: Pose) {
+        if let Some(member) = self.all.get_mut(&account) {
+            member.presence.pose = pose;
+            self.moved.insert(account);
+        }
+    }
+
+    pub(super) fn have_moved(&self) -> bool {
+        !self.moved.is_empty()
+    }
+
+    /// Sends each client the others' latest poses in one message. Gives the moves of this gateway's players.
+    pub(super) fn tick(&mut self) -> Vec<(AccountId, Pose)> {
+        let movers =
+            Vec::from_iter(mem::take(&mut self.moved).into_iter().filter_map(|account| self.get(account)));
+        let encode = |mover: &&Member| {
+            let (id, pose) = (mover.presence.account, &mover.presence.pose);
+            (id, to_raw_value(&Move { id, pose }).expect("a move is JSON"))
+        };
+        let moves = Vec::from_iter(movers.iter().map(encode));
+        let ours = movers.iter().filter(|mover| mover.client.is_some());
+        let ours = ours.map(|mover| (mover.presence.account, mover.presence.pose.clone())).collect();
+
+        for (account, member) in &mut self.all {
+            let Some(client) = &mut member.client else { continue };
+            let users =
+                Vec::from_iter(moves.iter().filter(|(mover, _)| mover != account).map(|(_, json)| &**json));
+            if !users.is_empty() {
+                client.outbox.send(ServerMessage::Moved { users }.encode());
+            }
+        }
+        ours
+    }
+
+    pub(super) fn set_catalogue(&mut self, catalogue: Catalogue) {
+        let before = mem::replace(&mut self.catalogue, catalogue);
+        let changed = |member: &Member| {
+            let avatar = member.user(&self.catalogue, true).avatar;
+            let id = member.presence.account;
+            (avatar != member.user(&before, true).avatar)
+                .then(|| ServerMessage::AvatarChanged { id, avatar }.encode())
+        };
+        for message in Vec::from_iter(self.iter().filter_map(changed)) {
+            self.broadcast(&message, |client| client.is_live);
+        }
+    }
+
+    pub(super) fn set_account(&mut self, id: AccountId, row: Box<AccountRow>) {
+        let Some(member) = self.all.get_mut(&id) else { return };
+        if row.position <= member.latest.as_ref().map_or(member.presence.position, |latest| latest.position) {
+            return;
+        }
+        if let Some(client) =
+            member.client.as_mut().filter(|client| !client.identity.is_admitted(&row.account))
+        {
+            return client.outbox.close(Closure::for_good("account_closed", "the account was closed"));
+        }
+        let (before, is_open) = (member.user(&self.catalogue, true).avatar, row.account.is_open);
+        member.latest = Some(row);
+        let avatar = member.user(&self.catalogue, true).avatar;
+        if is_open && avatar != before {
+            self.broadcast(&ServerMessage::AvatarChanged { id, avatar }.encode(), |client| client.is_live);
+        }
+    }
+
+    fn broadcast(&mut self, message: &Bytes, wants_it: impl Fn(&Client) -> bool) {
+        let clients = self.all.values_mut().filter_map(|member| member.client.as_mut());
+        clients.filter(|client| wants_it(client)).for_each(|client| client.outbox.send(message.clone()));
+    }
+}

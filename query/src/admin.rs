@@ -1,0 +1,116 @@
+//! What an admin reads of the tenant and its uploads.
+
+use std::sync::Arc;
+
+use axum::{Json, extract::State, http::HeaderMap, response::Response};
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use wardrobe_api::{
+    Problem,
+    auth::Admin,
+    extract::{Query, Segment},
+    shapes::{Binary, TenantSettings, UploadedTexture},
+};
+use wardrobe_avatar::Part;
+use wardrobe_events::{TextureStatus, event::Flags, objects};
+
+use crate::Queries;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Which {
+    /// List the deleted textures that can still be restored instead.
+    deleted: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct TextureList {
+    /// All six, in drawing order.
+    parts: Vec<ListedPart>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ListedPart {
+    part: Part,
+    /// Oldest first.
+    textures: Vec<ListedTexture>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct ListedTexture {
+    #[serde(flatten)]
+    texture: UploadedTexture,
+    added_at: DateTime<Utc>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deleted_at: Option<DateTime<Utc>>,
+}
+
+/// List the tenant's own textures
+#[utoipa::path(
+    get, path = "/api/v1/admin/avatars", tag = "Admin", security(("admin" = [])), params(Which),
+    responses((status = 200, description = "The uploads, by part.", body = TextureList)),
+)]
+pub(crate) async fn list_textures(
+    State(queries): State<Arc<Queries>>,
+    Admin { site, .. }: Admin,
+    Query(Which { deleted }): Query<Which>,
+) -> Result<Json<TextureList>, Problem> {
+    let mut parts = Part::ALL.map(|part| ListedPart { part, textures: Vec::new() });
+    for record in queries.services.views.textures(site.tenant.id).await? {
+        let (added_at, deleted_at) = (record.added_at, record.status.deleted_at());
+        let is_wanted = if deleted == Some(true) { deleted_at.is_some() } else { record.is_listed() };
+        if is_wanted {
+            let list = &mut parts[record.upload.part as usize].textures;
+            list.push(ListedTexture { texture: record.upload.into(), added_at, deleted_at });
+        }
+    }
+    Ok(Json(TextureList { parts: parts.into() }))
+}
+
+/// Get an upload's sheet
+///
+/// Also after it is deleted, until it is purged.
+#[utoipa::path(
+    get, path = "/api/v1/admin/avatars/{texture}/sheet", tag = "Admin", security(("admin" = [])),
+    params(("texture" = String, Path, description = "An upload's id.")),
+    responses(
+        (status = 200, description = "A 96 × 128 PNG.", body = Binary, content_type = "image/png"),
+        (status = 304),
+        (status = 404, description = "`unknown_texture`, `texture_purged`"),
+    ),
+)]
+pub(crate) async fn texture_sheet(
+    State(queries): State<Arc<Queries>>,
+    Admin { site, .. }: Admin,
+    Segment(id): Segment,
+    headers: HeaderMap,
+) -> Result<Response, Problem> {
+    let Some(record) = queries.services.views.texture(site.tenant.id, &id.as_str().into()).await? else {
+        return Err(Problem::not_found("unknown_texture", format_args!("this tenant has no upload {id:?}")));
+    };
+    if record.status == TextureStatus::Purged {
+        return Err(Problem::not_found(
+            "texture_purged",
+            format_args!("the texture {id} was purged, so its sheet is gone"),
+        ));
+    }
+    let sheet = record.upload.sheet;
+    Ok(queries
+        .stored_sheet(&objects::upload(site.tenant.id, sheet), sheet)
+        .await?
+        .respond(&headers, "private, no-cache"))
+}
+
+/// Get the tenant's settings
+#[utoipa::path(
+    get, path = "/api/v1/admin/tenant", tag = "Admin", security(("admin" = [])),
+    responses((status = 200, description = "The tenant.", body = TenantSettings)),
+)]
+pub(crate) async fn tenant(Admin { site, .. }: Admin) -> Json<TenantSettings> {
+    let tenant = site.tenant;
+    let flags =
+        Flags { built_in_avatars: tenant.built_in_avatars, anonymous_sign_up: tenant.anonymous_sign_up };
+    Json(TenantSettings::new(tenant.id, &tenant.slug, flags))
+}

@@ -1,0 +1,148 @@
+//! The audit log: the tenant's events, newest first.
+
+mod spreadsheet;
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    extract::State,
+    http::{HeaderMap, header},
+    response::{IntoResponse, Response},
+};
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use wardrobe_api::{Problem, auth::Admin, extract::Query, shapes::AuditEntry};
+use wardrobe_events::{Error, Event, Position, TenantId};
+use wardrobe_views::{
+    Views,
+    audit::{Filter, key},
+};
+
+use crate::{Queries, history::parse_time, language::acceptable};
+
+const USUAL_PAGE: usize = 50;
+const LARGEST_PAGE: usize = 1000;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Search {
+    /// Entries in a page: 50 by default, and all of them in CSV.
+    #[param(value_type = Option<u32>, minimum = 1, maximum = 1000)]
+    limit: Option<String>,
+    /// The previous page's `next`.
+    cursor: Option<String>,
+    /// An event type.
+    #[param(example = "TextureAdded")]
+    r#type: Option<String>,
+    /// An actor's id.
+    actor: Option<String>,
+    /// The id of what changed.
+    subject: Option<String>,
+    /// At or after this time.
+    #[param(format = DateTime)]
+    from: Option<String>,
+    /// At or before this time.
+    #[param(format = DateTime)]
+    to: Option<String>,
+    /// `json` or `csv`. `Accept: text/csv` works too.
+    #[param(example = "json")]
+    format: Option<String>,
+}
+
+/// Forms send the fields that were left blank.
+fn given(parameter: &Option<String>) -> Option<&str> {
+    parameter.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+impl Search {
+    fn filter(&self) -> Result<Filter, Problem> {
+        let event_type = |given: &str| {
+            let unknown =
+                || Problem::parameter(format_args!("`type` is {given:?}, which is no type of event"));
+            Event::NAMES.iter().copied().find(|name| name.eq_ignore_ascii_case(given)).ok_or_else(unknown)
+        };
+        let time = |name, parameter| given(parameter).map(|time| parse_time(name, time, "")).transpose();
+        Ok(Filter {
+            event_type: given(&self.r#type).map(event_type).transpose()?,
+            actor: given(&self.actor).map(key),
+            subject: given(&self.subject).map(key),
+            from: time("from", &self.from)?,
+            until: time("to", &self.to)?.map(|to| to + TimeDelta::microseconds(1)),
+        })
+    }
+
+    fn limit(&self) -> Result<Option<usize>, Problem> {
+        let parse = |given: &str| {
+            let refuse = || {
+                Problem::parameter(format_args!("`limit` is {given:?}; it must be from 1 to {LARGEST_PAGE}"))
+            };
+            given.parse().ok().filter(|limit| (1..=LARGEST_PAGE).contains(limit)).ok_or_else(refuse)
+        };
+        given(&self.limit).map(parse).transpose()
+    }
+
+    fn cursor(&self) -> Result<Option<Position>, Problem> {
+        let refuse = |given| Problem::parameter(format_args!("`cursor` is {given:?}; give a page's `next`"));
+        given(&self.cursor).map(|given| given.parse().map_err(|_| refuse(given))).transpose()
+    }
+
+    fn wants_csv(&self, headers: &HeaderMap) -> Result<bool, Problem> {
+        match given(&self.format) {
+            None => Ok(acceptable(headers, header::ACCEPT).next().is_some_and(|best| best == "text/csv")),
+            Some(format @ ("csv" | "json")) => Ok(format == "csv"),
+            Some(other) => Err(Problem::parameter(format_args!("`format` is {other:?}; use json or csv"))),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct AuditPage {
+    entries: Vec<AuditEntry>,
+    /// The `cursor` of the next page.
+    #[schema(required)]
+    next: Option<String>,
+}
+
+struct Pages {
+    views: Views,
+    tenant: TenantId,
+    filter: Filter,
+}
+
+impl Pages {
+    /// The entries before `cursor`, and the next cursor if there are more.
+    async fn read(
+        &self,
+        cursor: Option<Position>,
+        limit: usize,
+    ) -> Result<(Vec<AuditEntry>, Option<Position>), Error> {
+        let events = self.views.audit(self.tenant, &self.filter, cursor, limit + 1).await?;
+        let next = (events.len() > limit).then(|| events[limit - 1].position);
+        Ok((events.iter().take(limit).filter_map(AuditEntry::of).collect(), next))
+    }
+}
+
+/// Read the audit log
+///
+/// The tenant's events and the publishing of built-in art, newest first. All filters must match.
+#[utoipa::path(
+    get, path = "/api/v1/admin/audit", tag = "History", security(("admin" = [])), params(Search),
+    responses((status = 200, description = "The matching entries.", content((AuditPage = "application/json"), (String = "text/csv")))),
+)]
+pub(crate) async fn audit(
+    State(queries): State<Arc<Queries>>,
+    Admin { site, .. }: Admin,
+    Query(search): Query<Search>,
+    headers: HeaderMap,
+) -> Result<Response, Problem> {
+    let pages =
+        Pages { views: queries.services.views.clone(), tenant: site.tenant.id, filter: search.filter()? };
+    let (cursor, limit) = (search.cursor()?, search.limit()?);
+    if search.wants_csv(&headers)? {
+        return spreadsheet::respond(pages, cursor, limit).await;
+    }
+    let (entries, next) = pages.read(cursor, limit.unwrap_or(USUAL_PAGE)).await?;
+    Ok(Json(AuditPage { entries, next: next.map(|position| position.to_string()) }).into_response())
+}

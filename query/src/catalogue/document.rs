@@ -1,0 +1,146 @@
+//! The catalogue as clients see it.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use wardrobe_api::{
+    SheetName,
+    shapes::{ResolvedAvatar, WornTexture},
+};
+use wardrobe_avatar::{Catalogue, Digest, Direction, Hue, Origin, Part, Texture, TextureId, layout};
+
+use crate::language::Language;
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Catalogue)]
+pub(crate) struct Document {
+    /// All six, in drawing order.
+    pub parts: Vec<OfferedPart>,
+    fallback: Fallback,
+    pub companions: Vec<OfferedCompanion>,
+    hues: Vec<OfferedHue>,
+    layout: Layout,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct OfferedPart {
+    pub part: Part,
+    required: bool,
+    /// The tenant's own, oldest first, then the built-in one.
+    pub collections: Vec<Collection>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Collection {
+    id: String,
+    pub name: String,
+    pub built_in: bool,
+    pub textures: Vec<OfferedTexture>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct OfferedTexture {
+    pub id: TextureId,
+    pub name: String,
+    pub url: String,
+    /// Put a hue's id in place of `{hue}`. Uploads in a past catalogue have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hue_url: Option<String>,
+}
+
+/// What is worn when nothing else can be.
+#[derive(Serialize, ToSchema)]
+struct Fallback {
+    textures: Vec<WornTexture>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct OfferedCompanion {
+    pub id: String,
+    pub name: String,
+    pub url: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OfferedHue {
+    id: &'static str,
+    name: String,
+    #[schema(example = "#2a9d8f")]
+    color: String,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Layout {
+    frame_size: u32,
+    /// A sheet's rows, from the top.
+    directions: [Direction; 4],
+    /// The columns of a walk cycle.
+    walk: [u32; 4],
+    /// The column for standing.
+    stand: u32,
+    frames_per_second: u32,
+}
+
+impl Document {
+    pub(crate) fn new(catalogue: &Catalogue, language: Language) -> Self {
+        let part = |part: Part| {
+            let collections = collections(catalogue.textures(part).map(AsRef::as_ref), language);
+            OfferedPart { part, required: part.is_required(), collections }
+        };
+        let companions = catalogue.companions().iter().map(|companion| OfferedCompanion {
+            id: companion.id.to_string(),
+            name: language.name("companion", &companion.id),
+            url: SheetName::plain(companion.sheet).to_string(),
+        });
+        let hue = |hue: Hue| {
+            let [red, green, blue] = hue.color();
+            OfferedHue {
+                id: hue.id(),
+                name: language.name("hue", hue.id()),
+                color: format!("#{red:02x}{green:02x}{blue:02x}"),
+            }
+        };
+        Self {
+            parts: Part::ALL.map(part).into(),
+            fallback: Fallback { textures: ResolvedAvatar::from(catalogue.resolve(None)).into_textures() },
+            companions: companions.collect(),
+            hues: Hue::ALL.map(hue).into(),
+            layout: Layout {
+                frame_size: layout::FRAME,
+                directions: Direction::ALL,
+                walk: layout::WALK,
+                stand: layout::STAND,
+                frames_per_second: layout::FRAMES_PER_SECOND,
+            },
+        }
+    }
+}
+
+/// Groups textures by collection, in the order that each first appears.
+fn collections<'a>(textures: impl Iterator<Item = &'a Texture>, language: Language) -> Vec<Collection> {
+    let mut collections = Vec::new();
+    let mut places = HashMap::new();
+    for texture in textures {
+        let label =
+            if let Origin::Upload(details) = &texture.origin { Some(&details.collection) } else { None };
+        let place = *places.entry(label).or_insert_with(|| {
+            let (id, name) = match label {
+                Some(label) => (Digest::of(label.as_str()).to_string()[..16].into(), label.to_string()),
+                None => ("basics".into(), language.name("collection", "basics")),
+            };
+            collections.push(Collection { id, name, built_in: label.is_none(), textures: Vec::new() });
+            collections.len() - 1
+        });
+        collections[place].textures.push(OfferedTexture {
+            id: texture.id.clone(),
+            name: language.texture_name(texture),
+            url: SheetName::plain(texture.sheet).to_string(),
+            hue_url: Some(SheetName::template(texture)),
+        });
+    }
+    collections
+}

@@ -1,0 +1,78 @@
+//! The catalogue as it was, folded from the log on request.
+
+use std::sync::Arc;
+
+use axum::{Json, extract::State, http::HeaderMap};
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use wardrobe_api::{Problem, auth::Admin, extract::Query};
+use wardrobe_avatar::Catalogue;
+use wardrobe_events::{Inventory, Moment, Position, Stream, TenantState};
+
+use crate::{Queries, catalogue::Document, language::Language};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct When {
+    /// A position, or an RFC 3339 time.
+    #[param(example = "40")]
+    at: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct PastCatalogue {
+    /// The last event that had changed it by then. Revert to this to get it back.
+    position: Position,
+    #[serde(flatten)]
+    catalogue: Document,
+}
+
+/// Get the catalogue as it was
+///
+/// Its uploads have the URLs of the admin's sheet route, which also serves deleted ones.
+#[utoipa::path(
+    get, path = "/api/v1/admin/history/catalogue", tag = "History", security(("admin" = [])), params(When),
+    responses((status = 200, description = "The catalogue then.", body = PastCatalogue)),
+)]
+pub(crate) async fn past_catalogue(
+    State(queries): State<Arc<Queries>>,
+    Admin { site, .. }: Admin,
+    Query(When { at }): Query<When>,
+    headers: HeaderMap,
+) -> Result<Json<PastCatalogue>, Problem> {
+    let moment = match at.trim().parse() {
+        Ok(position @ 0..) => Moment::Position(Position(position)),
+        _ => Moment::Time(parse_time("at", &at, "a position or ")?),
+    };
+    let (log, tenant) = (&queries.services.log, site.tenant.id);
+    let (built_ins, settings, inventory) = tokio::try_join!(
+        log.replay(Stream::BuiltIns, moment),
+        log.replay::<TenantState>(Stream::Tenant(tenant), moment),
+        log.replay::<Inventory>(Stream::Catalogue(tenant), moment),
+    )?;
+    let position = built_ins.position.max(settings.position).max(inventory.state.changed());
+    let (offers_built_ins, uploads) =
+        (settings.state.flags.built_in_avatars, inventory.state.listed().clone());
+    let then = Catalogue { built_ins: built_ins.state, offers_built_ins, uploads };
+
+    let mut catalogue = Document::new(&then, Language::preferred(&headers));
+    let own = catalogue.parts.iter_mut().flat_map(|part| &mut part.collections).filter(|it| !it.built_in);
+    for texture in own.flat_map(|collection| &mut collection.textures) {
+        (texture.url, texture.hue_url) = (format!("/api/v1/admin/avatars/{}/sheet", texture.id), None);
+    }
+    Ok(Json(PastCatalogue { position, catalogue }))
+}
+
+/// Reads a time from a query. `also` names what else the parameter could have been.
+pub(crate) fn parse_time(parameter: &str, given: &str, also: &str) -> Result<DateTime<Utc>, Problem> {
+    // The + of an offset that was not percent-encoded arrives as a space.
+    let repaired =
+        given.rsplit_once(' ').map(|(time, offset)| format!("{time}+{offset}")).unwrap_or_default();
+    let time = DateTime::parse_from_rfc3339(given).or_else(|_| DateTime::parse_from_rfc3339(&repaired));
+    time.map(|time| time.to_utc()).map_err(|_| {
+        Problem::parameter(format_args!(
+            "`{parameter}` is {given:?}; give {also}a time with its zone, such as 2026-03-01T09:30:00Z"
+        ))
+    })
+}

@@ -1,0 +1,104 @@
+//! The catalogue in the shapes that WorkAdventure loads. It refuses nulls and any other top-level key.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    extract::State,
+    http::{HeaderMap, header, uri::Authority},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+use wardrobe_api::{Problem, Site};
+use wardrobe_avatar::Part;
+
+use crate::{Queries, catalogue::Document, language::Language};
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct WokaList {
+    /// Whole characters: the tenant's bodies, and the built-in ones dressed.
+    woka: WokaPart,
+    body: WokaPart,
+    eyes: WokaPart,
+    hair: WokaPart,
+    clothes: WokaPart,
+    hat: WokaPart,
+    accessory: WokaPart,
+}
+
+#[derive(Serialize, ToSchema)]
+struct WokaPart {
+    required: bool,
+    collections: Vec<WokaCollection>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct WokaCollection {
+    name: String,
+    textures: Vec<WokaTexture>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct WokaTexture {
+    id: String,
+    name: String,
+    /// Absolute.
+    url: String,
+}
+
+/// Get WorkAdventure's list of wokas
+#[utoipa::path(
+    get, path = "/api/v1/compat/workadventure/woka.json", tag = "WorkAdventure",
+    responses((status = 200, description = "The catalogue's textures.", body = WokaList)),
+)]
+pub(crate) async fn wokas(
+    State(queries): State<Arc<Queries>>,
+    site: Site,
+    headers: HeaderMap,
+) -> Result<Json<WokaList>, Problem> {
+    let origin = origin(&headers)?;
+    let document = Document::new(&site.catalogue(&queries.services).await?, Language::preferred(&headers));
+    let list = |part: Part, whole: bool| {
+        let collections = document.parts[part as usize].collections.iter().map(|collection| {
+            let textures = collection.textures.iter().map(|texture| {
+                let id = if whole { format!("woka-{}", texture.id) } else { texture.id.to_string() };
+                let url = match texture.id.as_str().strip_prefix("body-").filter(|_| whole) {
+                    Some(n) => format!("{origin}/api/v1/avatar-renders/sheet.png?textures=body-{n},eyes-1,outfit-{n},hair-{n}"),
+                    None => format!("{origin}{}", texture.url),
+                };
+                WokaTexture { id, name: texture.name.clone(), url }
+            });
+            WokaCollection { name: collection.name.clone(), textures: textures.collect() }
+        });
+        WokaPart { required: part.is_required() && !whole, collections: collections.collect() }
+    };
+    let [body, eyes, clothes, hair, hat, accessory] = Part::ALL.map(|part| list(part, false));
+    Ok(Json(WokaList { woka: list(Part::Body, true), body, eyes, hair, clothes, hat, accessory }))
+}
+
+/// Get WorkAdventure's list of companions
+#[utoipa::path(
+    get, path = "/api/v1/compat/workadventure/companions.json", tag = "WorkAdventure",
+    responses((status = 200, description = "The companions.", body = Vec<WokaCollection>)),
+)]
+pub(crate) async fn companions(
+    State(queries): State<Arc<Queries>>,
+    site: Site,
+    headers: HeaderMap,
+) -> Result<Json<[WokaCollection; 1]>, Problem> {
+    let (origin, language) = (origin(&headers)?, Language::preferred(&headers));
+    let companions =
+        Document::new(&site.catalogue(&queries.services).await?, language).companions.into_iter();
+    let textures =
+        companions.map(|it| WokaTexture { id: it.id, name: it.name, url: format!("{origin}{}", it.url) });
+    Ok(Json([WokaCollection { name: language.name("collection", "basics"), textures: textures.collect() }]))
+}
+
+/// As the caller reached us. A caller who lies about it misleads only itself, since these are not cached.
+fn origin(headers: &HeaderMap) -> Result<String, Problem> {
+    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let host = host.ok_or_else(|| Problem::parameter("absolute URLs need a valid Host header"))?;
+    let is_secure =
+        headers.get("x-forwarded-proto").is_some_and(|scheme| scheme.as_bytes().starts_with(b"https"));
+    Ok(format!("{}://{host}", if is_secure { "https" } else { "http" }))
+}
