@@ -1,0 +1,123 @@
+//! Removing the objects that nothing needs any more.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::Serialize;
+use sqlx::{Connection, PgConnection};
+use wardrobe_command::{Decision, PurgeTextures, execute, startup::check_ownership};
+use wardrobe_events::{Actor, Event, Lock, Log, Metadata, TenantId, event::NamedTexture, objects};
+use wardrobe_storage::Store;
+
+use crate::sheets::{Needed, needed_built_ins, needed_uploads};
+
+/// Uploads wait while objects are removed, so the lock is given back after this many.
+const REMOVALS_PER_TURN: usize = 32;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Collected {
+    pub purged: Vec<NamedTexture>,
+    /// The keys of the purged textures' sheets, and of orphans.
+    pub removed: Vec<String>,
+}
+
+/// Purges the textures that were deleted at least `retention` ago, then removes every object of a known
+/// tenant or of the built-ins that the log does not need. `on_wait` is called while a backup or uploads keep
+/// it waiting.
+pub async fn gc(
+    log: &Log,
+    store: &Store,
+    retention: TimeDelta,
+    dry_run: bool,
+    on_wait: &dyn Fn(),
+) -> Result<Collected> {
+    check_ownership(log, store).await?;
+    // Waiting for the lock holds up uploads that arrive meanwhile, so each try is short.
+    let mut connection = log.database().connect("set lock_timeout = '300ms'").await?;
+    let now: DateTime<Utc> =
+        sqlx::query_scalar("select clock_timestamp()").fetch_one(&mut connection).await?;
+    let purge =
+        PurgeTextures { deleted_by: now.checked_sub_signed(retention).unwrap_or(DateTime::<Utc>::MIN_UTC) };
+    let mut collector =
+        Collector { log, store, dry_run, on_wait, connection, collected: Collected::default() };
+
+    collector.sweep(None).await?;
+    for tenant in log.registry().await?.state.tenants.values() {
+        collector.purge(tenant.id, &purge).await?;
+        collector.sweep(Some(tenant.id)).await?;
+    }
+    Ok(collector.collected)
+}
+
+struct Collector<'a> {
+    log: &'a Log,
+    store: &'a Store,
+    dry_run: bool,
+    on_wait: &'a dyn Fn(),
+    connection: PgConnection,
+    collected: Collected,
+}
+
+impl Collector<'_> {
+    /// Under the lock, so that a backup never sees a texture go between reading the log and the objects.
+    async fn purge(&mut self, tenant: TenantId, purge: &PurgeTextures) -> Result<()> {
+        let load = || self.log.inventory(tenant);
+        let mut events = purge.decide(&load().await?.state)?;
+        if !self.dry_run && !events.is_empty() {
+            self.take_turn().await?;
+            events = execute(self.log, load, purge, &Metadata::new(Actor::command_line(), Some(tenant)))
+                .await?
+                .events;
+            Lock::Objects.release(&mut self.connection).await?;
+        }
+        let purged = |event| if let Event::TexturePurged(texture) = event { Some(texture) } else { None };
+        self.collected.purged.extend(events.into_iter().filter_map(purged));
+        Ok(())
+    }
+
+    /// Removes a tenant's unneeded objects, or with no tenant the built-ins'.
+    async fn sweep(&mut self, tenant: Option<TenantId>) -> Result<()> {
+        let mut unneeded = self.store.list(&objects::directory(tenant)).await?;
+        let needed = self.needed(tenant).await?;
+        unneeded.retain(|key| !needed.contains_key(key));
+        if self.dry_run {
+            self.collected.removed.extend(unneeded);
+            return Ok(());
+        }
+        for keys in unneeded.chunks(REMOVALS_PER_TURN) {
+            // With the lock held no upload is between its object and its event, so the log has the last word.
+            self.take_turn().await?;
+            let needed = self.needed(tenant).await?;
+            for key in keys.iter().filter(|key| !needed.contains_key(*key)) {
+                // A lost connection would mean a lost lock.
+                self.connection.ping().await?;
+                self.store.delete(key).await?;
+                self.collected.removed.push(key.clone());
+            }
+            Lock::Objects.release(&mut self.connection).await?;
+        }
+        Ok(())
+    }
+
+    async fn needed(&self, tenant: Option<TenantId>) -> Result<Needed> {
+        let Some(tenant) = tenant else { return needed_built_ins(self.log).await };
+        // A dry run's purges are not in the log.
+        let purged: HashSet<_> = self.collected.purged.iter().map(|texture| &texture.id).collect();
+        let inventory = self.log.inventory(tenant).await?.state;
+        Ok(needed_uploads(
+            tenant,
+            inventory.records().into_iter().filter(|it| !purged.contains(&it.upload.id)),
+        ))
+    }
+
+    async fn take_turn(&mut self) -> Result<()> {
+        loop {
+            match Lock::Objects.take(&mut self.connection).await {
+                Err(error) if error.is_lock_timeout() => (self.on_wait)(),
+                outcome => return Ok(outcome?),
+            }
+            tokio::time::sleep(std::time::Duration::from_millis(700)).await;
+        }
+    }
+}

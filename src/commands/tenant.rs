@@ -1,0 +1,169 @@
+use anyhow::Result;
+use clap::{Args, Subcommand, builder::BoolishValueParser};
+use serde::Serialize;
+use uuid::Uuid;
+use wardrobe_command::{
+    ConfigureTenant, CreateTenant, Host, Refusal, SetHosts, Slug, execute, parse_issuer_url,
+};
+use wardrobe_events::{
+    Actor, Log, Metadata, Registration, TenantId,
+    event::{AdminClaim, Flags, SignIn},
+};
+
+use crate::{installation::await_views, output::table, settings::Settings};
+
+const SET_EXAMPLES: &str = "Examples:
+  wardrobe tenant set acme --host play.example.com --host avatars.example.com
+  wardrobe tenant set acme --oidc-issuer https://id.example.com --oidc-audience wardrobe \\
+      --oidc-admin-claim roles=avatar-admin --anonymous-sign-up off";
+
+#[derive(Subcommand)]
+pub(crate) enum TenantCommand {
+    /// Create a tenant
+    #[command(after_help = "Example:\n  wardrobe tenant create acme --host play.example.com")]
+    Create {
+        /// Its short name; <SLUG>.localhost always reaches it
+        slug: Slug,
+        /// A host name that reaches it; may be repeated
+        #[arg(long = "host", value_name = "HOST")]
+        hosts: Vec<Host>,
+    },
+    /// Change a tenant's hosts, flags or sign-in; what is left out stays
+    #[command(after_help = SET_EXAMPLES)]
+    Set {
+        slug: Slug,
+        #[command(flatten)]
+        changes: Box<Changes>,
+    },
+    /// List the tenants
+    List,
+}
+
+#[derive(Args)]
+#[group(required = true)]
+pub(crate) struct Changes {
+    /// Replace its hosts with these; may be repeated
+    #[arg(long = "host", value_name = "HOST")]
+    hosts: Vec<Host>,
+    /// Remove all its hosts
+    #[arg(long, conflicts_with = "hosts")]
+    no_hosts: bool,
+    /// Whether its catalogue offers the built-in textures
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    built_in_avatars: Option<bool>,
+    /// Whether anyone may create an account
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    anonymous_sign_up: Option<bool>,
+    /// Accept tokens of this OpenID Connect issuer, replacing all earlier sign-in settings
+    #[arg(long, value_name = "URL", requires = "oidc_audience", value_parser = parse_issuer_url)]
+    oidc_issuer: Option<String>,
+    /// The audience that those tokens must name
+    #[arg(long, value_name = "AUDIENCE", requires = "oidc_issuer")]
+    oidc_audience: Option<String>,
+    /// Where the issuer's keys are [default: found by discovery]
+    #[arg(long, value_name = "URL", requires = "oidc_issuer", value_parser = parse_issuer_url)]
+    oidc_jwks_url: Option<String>,
+    /// The claim that makes a token an admin's
+    #[arg(long, value_name = "NAME=VALUE", requires = "oidc_issuer", value_parser = parse_claim)]
+    oidc_admin_claim: Option<AdminClaim>,
+    /// Stop accepting an issuer's tokens
+    #[arg(long, conflicts_with = "oidc_issuer")]
+    no_oidc: bool,
+}
+
+fn parse_claim(typed: &str) -> Result<AdminClaim, &'static str> {
+    let pair = typed.split_once('=').filter(|(name, value)| !name.is_empty() && !value.is_empty());
+    pair.map(|(name, value)| AdminClaim { name: name.into(), value: value.into() })
+        .ok_or("write it as roles=admin")
+}
+
+pub(super) async fn run(command: TenantCommand, settings: &Settings, log: &Log) -> Result<()> {
+    let changed = match command {
+        TenantCommand::Create { slug, hosts } => {
+            let tenant = CreateTenant { id: TenantId(Uuid::new_v4()), slug, hosts };
+            await_views(
+                log,
+                execute(log, || log.registry(), &tenant, &by_operator(tenant.id)).await?.position,
+            )
+            .await?;
+            Some(tenant.slug)
+        }
+        TenantCommand::Set { slug, changes } => {
+            set(log, &slug, *changes).await?;
+            Some(slug)
+        }
+        TenantCommand::List => None,
+    };
+    let mut tenants = Vec::new();
+    for (slug, Registration { id, hosts }) in log.registry().await?.state.tenants.clone() {
+        if changed.as_ref().is_none_or(|changed| changed.as_str() == slug) {
+            let state = log.tenant(id).await?.state;
+            tenants.push(Listed { id, slug, hosts, flags: state.flags, sign_in: state.sign_in.clone() });
+        }
+    }
+    let text =
+        table(["SLUG", "ID", "HOSTS", "BUILT-INS", "ANONYMOUS", "ISSUER"], tenants.iter().map(Listed::row));
+    if changed.is_some() {
+        settings.report(tenants.first(), text)
+    } else {
+        settings.report(&tenants, text)
+    }
+    Ok(())
+}
+
+async fn set(log: &Log, slug: &Slug, changes: Changes) -> Result<()> {
+    let id = find(log, slug).await?;
+    let mut position = Default::default();
+    if changes.no_hosts || !changes.hosts.is_empty() {
+        let hosts = SetHosts { slug: slug.clone(), hosts: changes.hosts };
+        position = execute(log, || log.registry(), &hosts, &by_operator(id)).await?.position;
+    }
+    let (jwks_url, admin_claim) = (changes.oidc_jwks_url, changes.oidc_admin_claim);
+    let sign_in = changes.oidc_issuer.zip(changes.oidc_audience);
+    let sign_in = sign_in.map(|(issuer, audience)| SignIn { issuer, audience, jwks_url, admin_claim });
+    let configure = ConfigureTenant {
+        id,
+        built_in_avatars: changes.built_in_avatars,
+        anonymous_sign_up: changes.anonymous_sign_up,
+        sign_in: (changes.no_oidc || sign_in.is_some()).then_some(sign_in),
+    };
+    let configured = execute(log, || log.tenant(id), &configure, &by_operator(id)).await?;
+    await_views(log, configured.position.max(position)).await
+}
+
+pub(super) async fn find(log: &Log, slug: &Slug) -> Result<TenantId> {
+    let registry = log.registry().await?.state;
+    Ok(registry.tenants.get(slug.as_str()).ok_or_else(|| Refusal::UnknownTenant(slug.to_string()))?.id)
+}
+
+pub(super) fn by_operator(tenant: TenantId) -> Metadata {
+    Metadata::new(Actor::command_line(), Some(tenant))
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Listed {
+    id: TenantId,
+    slug: String,
+    hosts: Vec<String>,
+    #[serde(flatten)]
+    flags: Flags,
+    sign_in: Option<SignIn>,
+}
+
+impl Listed {
+    fn row(&self) -> [String; 6] {
+        let switch = |on| if on { "on" } else { "off" }.to_owned();
+        let hosts = [self.hosts.clone(), vec![format!("{}.localhost", self.slug)]].concat().join(", ");
+        let issuer = self.sign_in.as_ref().map_or("-".into(), |sign_in| sign_in.issuer.clone());
+        let flags = self.flags;
+        [
+            self.slug.clone(),
+            self.id.to_string(),
+            hosts,
+            switch(flags.built_in_avatars),
+            switch(flags.anonymous_sign_up),
+            issuer,
+        ]
+    }
+}

@@ -1,0 +1,122 @@
+//! Liveness, readiness and metrics.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use axum::{Json, extract::State, http::header};
+use clap::ValueEnum;
+use prometheus::{TEXT_FORMAT, TextEncoder};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::{router::OpenApiRouter, routes};
+use wardrobe_api::{Problem, Services, extract::Query};
+use wardrobe_events::{Bus, Error, Position};
+use wardrobe_projector::Status;
+
+use super::Role;
+
+/// Probes and scrapes have short deadlines of their own.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub(super) struct Health {
+    services: Arc<Services>,
+    bus: Bus,
+    roles: Vec<Role>,
+    /// Until the views reach this, they lack the built-ins.
+    seeded: Position,
+}
+
+impl Health {
+    pub(super) fn new(services: Arc<Services>, bus: Bus, roles: Vec<Role>, seeded: Position) -> Arc<Self> {
+        Arc::new(Self { services, bus, roles, seeded })
+    }
+
+    pub(super) fn routes() -> OpenApiRouter<Arc<Self>> {
+        OpenApiRouter::new().routes(routes!(liveness)).routes(routes!(readiness)).routes(routes!(metrics))
+    }
+
+    async fn status(&self) -> Result<Status, Error> {
+        tokio::time::timeout(PATIENCE, Status::read(&self.services.log)).await.unwrap_or(Err(Error::Timeout))
+    }
+
+    /// What keeps a role from its work. Query and gateway go on from memory when the database is away.
+    fn obstacle(&self, role: Role, status: &Result<Status, Error>) -> Option<String> {
+        let has_views = self.services.views.snapshot().is_ok_and(|snapshot| snapshot.position >= self.seeded);
+        match (role, status) {
+            (Role::Command | Role::Projector, Err(_)) => Some("the database is not answering".into()),
+            (Role::Projector, Ok(status)) if status.error().is_some() => status.error(),
+            _ => (!has_views).then(|| "the views are not built yet".into()),
+        }
+    }
+}
+
+/// Check that the process is alive
+#[utoipa::path(get, path = "/healthz", tag = "Operations", responses((status = 200, description = "It is.", body = String)))]
+async fn liveness() -> &'static str {
+    "ok\n"
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Which {
+    /// Ask about this role alone.
+    #[param(value_type = Option<Role>, inline)]
+    role: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Readiness {
+    /// `ready` for each.
+    roles: BTreeMap<Role, &'static str>,
+    /// What is wrong without stopping them.
+    warnings: Vec<String>,
+}
+
+/// Check that the process's roles can work
+#[utoipa::path(
+    get, path = "/readyz", tag = "Operations", params(Which),
+    responses(
+        (status = 200, description = "They can.", body = Readiness),
+        (status = 400, description = "`invalid_parameter`"),
+        (status = 503, description = "`not_ready`, with each role's obstacle in `detail`"),
+    ),
+)]
+async fn readiness(
+    State(health): State<Arc<Health>>,
+    Query(Which { role }): Query<Which>,
+) -> Result<Json<Readiness>, Problem> {
+    let roles = match role {
+        None => health.roles.clone(),
+        Some(name) => {
+            let role = Role::from_str(&name, true).ok().filter(|role| health.roles.contains(role));
+            vec![role.ok_or_else(|| Problem::parameter(format_args!("this process has no role {name:?}")))?]
+        }
+    };
+    let status = health.status().await;
+    let obstacle = |role: &Role| {
+        Some(format!("{}: {}", role.to_possible_value()?.get_name(), health.obstacle(*role, &status)?))
+    };
+    let obstacles = Vec::from_iter(roles.iter().filter_map(obstacle));
+    if !obstacles.is_empty() {
+        return Err(Problem::unavailable("not_ready", obstacles.join("; ")));
+    }
+    let warnings = [
+        status.map_or(Some("the database is not answering".into()), |status| status.error()),
+        (!health.bus.is_connected()).then(|| "NATS is not connected".into()),
+    ];
+    let roles = roles.into_iter().map(|role| (role, "ready")).collect();
+    Ok(Json(Readiness { roles, warnings: warnings.into_iter().flatten().collect() }))
+}
+
+/// Scrape Prometheus metrics
+///
+/// Keep this route off the public side.
+#[utoipa::path(get, path = "/metrics", tag = "Operations", responses((status = 200, description = "The text format.", body = String)))]
+async fn metrics(
+    State(health): State<Arc<Health>>,
+) -> Result<([(header::HeaderName, &'static str); 1], String), Problem> {
+    if let Ok(status) = health.status().await {
+        status.update_metrics();
+    }
+    let text = TextEncoder::new().encode_to_string(&prometheus::gather()).map_err(Problem::internal)?;
+    Ok(([(header::CONTENT_TYPE, TEXT_FORMAT)], text))
+}

@@ -1,0 +1,168 @@
+//! `wardrobe serve`: wires this process's roles together and runs them until it is told to stop.
+
+mod health;
+mod http;
+mod openapi;
+mod options;
+mod pages;
+mod presence;
+
+use std::{pin::pin, sync::Arc, time::Duration};
+
+use anyhow::{Result, anyhow};
+use axum::{Router, http::StatusCode, middleware};
+use tokio::{net::TcpListener, time::timeout};
+use tokio_util::task::AbortOnDropHandle;
+use wardrobe_api::{Problem, Services, auth::Issuers, edge::Edge};
+use wardrobe_command::Commands;
+use wardrobe_events::Bus;
+use wardrobe_gateway::Gateway;
+use wardrobe_query::Queries;
+use wardrobe_views::Views;
+
+use self::{health::Health, options::Role, presence::Presence};
+use crate::{
+    installation::{Installation, LOCAL_TENANT, secret},
+    output,
+    settings::{Settings, given},
+};
+
+pub(crate) use options::Options;
+
+/// Within the 30 seconds that systemd's unit and Kubernetes allow.
+const LONGEST_DRAIN: Duration = Duration::from_secs(20);
+
+pub(crate) async fn serve(
+    settings: &Settings,
+    options: &Options,
+    stop: impl Future<Output = ()>,
+) -> Result<()> {
+    options.check(settings)?;
+    let listener = http::listen(options.listen)?;
+    let installation = Installation::create(settings).await?;
+    let mut stop = pin!(stop);
+    // A restore replaces the log, so all that a server knows must go: it drains, waits, and starts afresh.
+    loop {
+        let (mut presence, server) = tokio::select! {
+            started = Server::start(settings, options, &installation) => started?,
+            () = &mut stop => return Ok(()),
+        };
+        announce(&listener, options, &installation)?;
+        let connections = http::Connections::new(server.router(options), &options.limits);
+        let is_stopping = tokio::select! {
+            never = connections.accept(&listener) => match never {},
+            () = presence.until_asked_aside() => false,
+            () = &mut stop => true,
+        };
+        if is_stopping {
+            drop(listener);
+            server.drain(connections).await;
+            return Ok(());
+        }
+        tracing::info!("standing aside for a restore");
+        server.drain(connections).await;
+    }
+}
+
+struct Server {
+    services: Arc<Services>,
+    health: Arc<Health>,
+    gateway: Option<Arc<Gateway>>,
+    _projector: Option<AbortOnDropHandle<std::convert::Infallible>>,
+}
+
+impl Server {
+    async fn start(
+        settings: &Settings,
+        options: &Options,
+        installation: &Installation,
+    ) -> Result<(Presence, Self)> {
+        let log = installation.log();
+        let presence = Presence::take(&log).await?;
+        let seeded = installation.seed(&log).await?;
+        let tokens =
+            secret::tokens(settings, &log, given(&options.token_secret), &options.previous_token_secrets)
+                .await?;
+        let bus = match given(&options.nats_url) {
+            Some(urls) => Bus::nats(urls, seeded.installation)
+                .await
+                .map_err(|error| anyhow!("NATS_URL is unusable: {error}"))?,
+            None => Bus::in_process(),
+        };
+        let local_tenant = installation.is_local().then(|| LOCAL_TENANT.to_owned());
+        let services = Arc::new(Services {
+            views: Views::follow(&log, &bus),
+            store: installation.store.clone(),
+            issuers: Issuers::default(),
+            limits: options.limits.clone(),
+            default_tenant: options.default_tenant()?.map(|slug| slug.to_string()).or(local_tenant),
+            tokens,
+            log: log.clone(),
+        });
+        let project =
+            || AbortOnDropHandle::new(tokio::spawn(wardrobe_projector::run(log.clone(), bus.clone())));
+        let projector = options.has(Role::Projector).then(project);
+        // Usually a moment. If the views are further behind, the server starts anyway and readiness says so.
+        let _ = services.views.reach(log.head().await?).await;
+
+        let health = Health::new(services.clone(), bus.clone(), options.roles.clone(), seeded.position);
+        let gateway = options.has(Role::Gateway).then(|| Gateway::new(services.clone(), bus));
+        Ok((presence, Self { services, health, gateway, _projector: projector }))
+    }
+
+    fn router(&self, options: &Options) -> Router {
+        let mut router =
+            Router::from(Health::routes().with_state(self.health.clone())).merge(openapi::routes());
+        if options.has(Role::Command) {
+            router = router.merge(Commands::routes().with_state(Commands::new(self.services.clone())));
+        }
+        if options.has(Role::Query) {
+            router = router
+                .merge(Queries::routes().with_state(Queries::new(self.services.clone())))
+                .merge(pages::routes());
+        }
+        if let Some(gateway) = &self.gateway {
+            router = router.merge(Gateway::routes().with_state(gateway.clone()));
+        }
+        router
+            .fallback(async |uri: axum::http::Uri| {
+                Problem::not_found("not_found", format_args!("nothing is at {}", uri.path()))
+            })
+            .method_not_allowed_fallback(async |method: axum::http::Method, uri: axum::http::Uri| {
+                Problem::new(
+                    StatusCode::METHOD_NOT_ALLOWED,
+                    "method_not_allowed",
+                    format_args!("{} does not take {method}", uri.path()),
+                )
+            })
+            .layer(middleware::from_fn_with_state(Edge::new(&options.limits), Edge::handle))
+            .with_state(())
+    }
+
+    /// Finishes the requests in progress. The projector runs on meanwhile, since they wait for it.
+    async fn drain(self, connections: http::Connections) {
+        tracing::info!("draining");
+        let sockets = async {
+            if let Some(gateway) = &self.gateway {
+                gateway.drain().await;
+            }
+        };
+        if timeout(LONGEST_DRAIN, async { tokio::join!(connections.drain(), sockets) }).await.is_err() {
+            tracing::warn!("some connections outlasted the drain");
+        }
+    }
+}
+
+fn announce(listener: &TcpListener, options: &Options, installation: &Installation) -> Result<()> {
+    let url = format!("http://{}", listener.local_addr()?);
+    let mut text = format!("Wardrobe is serving at {url}");
+    if installation.is_local() && options.has(Role::Query) {
+        let program = std::env::args().next().unwrap_or("wardrobe".into());
+        text += &format!(
+            "\n  Dress up at {url}/, meet at {url}/room, and manage the catalogue at {url}/admin.\
+             \n  Get an admin key with: {program} admin-key create --tenant {LOCAL_TENANT} --name Me"
+        );
+    }
+    output::print(text);
+    Ok(())
+}

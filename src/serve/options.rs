@@ -1,0 +1,102 @@
+use std::net::SocketAddr;
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+use wardrobe_api::Limits;
+use wardrobe_command::Slug;
+
+use crate::settings::{Settings, given};
+
+/// Anyone can get a token and try secrets against it offline.
+const SHORTEST_SECRET: usize = 16;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// Address and port; port 0 picks a free one
+    #[arg(long, env = "WARDROBE_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = address)]
+    pub listen: SocketAddr,
+
+    /// What this process does
+    #[arg(
+        long,
+        env = "WARDROBE_ROLES",
+        value_delimiter = ',',
+        default_value = "command,query,projector,gateway"
+    )]
+    pub roles: Vec<Role>,
+
+    /// The tenant that unknown hosts reach [default: none; in local mode, default]
+    #[arg(long, env = "WARDROBE_DEFAULT_TENANT", value_name = "SLUG")]
+    default_tenant: Option<String>,
+
+    /// NATS servers, with commas between them [default: one process, with an in-process bus]
+    #[arg(long, env = "NATS_URL", value_name = "URL", hide_env_values = true)]
+    pub nats_url: Option<String>,
+
+    /// Signs players' tokens [default: generated once and kept in the data folder]
+    #[arg(long, env = "WARDROBE_TOKEN_SECRET", value_name = "SECRET", hide_env_values = true)]
+    pub token_secret: Option<String>,
+
+    /// Other secrets whose tokens still work, for rotation
+    #[arg(
+        long,
+        env = "WARDROBE_PREVIOUS_TOKEN_SECRETS",
+        value_name = "SECRET,…",
+        value_delimiter = ',',
+        hide_env_values = true
+    )]
+    pub previous_token_secrets: Vec<String>,
+
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    /// Takes writes
+    Command,
+    /// Answers reads and serves the pages
+    Query,
+    /// Keeps the views, and relays events to NATS
+    Projector,
+    /// Holds rooms' WebSockets
+    Gateway,
+}
+
+fn address(typed: &str) -> Result<SocketAddr, &'static str> {
+    let found =
+        std::net::ToSocketAddrs::to_socket_addrs(typed).ok().and_then(|mut addresses| addresses.next());
+    found.ok_or("give an address and a port, such as 127.0.0.1:8080")
+}
+
+impl Options {
+    pub(super) fn has(&self, role: Role) -> bool {
+        self.roles.contains(&role)
+    }
+
+    pub(super) fn default_tenant(&self) -> Result<Option<Slug>> {
+        let slug = given(&self.default_tenant).map(str::parse).transpose();
+        slug.map_err(|why| anyhow::anyhow!("WARDROBE_DEFAULT_TENANT is not a slug: {why}"))
+    }
+
+    /// Refuses settings that cannot work together. Processes in local mode share all through the data folder.
+    pub(super) fn check(&self, settings: &Settings) -> Result<()> {
+        let secret = given(&self.token_secret);
+        ensure!(
+            secret.is_none_or(|secret| secret.len() >= SHORTEST_SECRET),
+            "WARDROBE_TOKEN_SECRET is shorter than {SHORTEST_SECRET} characters; `openssl rand -hex 32` makes a good one"
+        );
+        let has_all_roles = Role::value_variants().iter().all(|&role| self.has(role));
+        if settings.database_url().is_some() && (given(&self.nats_url).is_some() || !has_all_roles) {
+            const WHY: &str = "NATS_URL or --roles means several processes";
+            ensure!(secret.is_some(), "{WHY}, and they must share a secret: set WARDROBE_TOKEN_SECRET");
+            ensure!(
+                settings.names_a_store(),
+                "{WHY}, and they must share their objects: set WARDROBE_S3_BUCKET, or one WARDROBE_DATA_DIR for all"
+            );
+        }
+        self.default_tenant().map(drop)
+    }
+}
