@@ -1,0 +1,159 @@
+//! A database, a data folder and settings: what all the processes of one test share.
+
+use std::{
+    collections::BTreeMap,
+    env,
+    fs::{self, Permissions},
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::Arc,
+};
+
+use sqlx::{AssertSqlSafe, Executor, PgConnection, Postgres};
+use tempfile::TempDir;
+
+use super::{Output, Process, Server, TestDatabase, text};
+
+/// Clones share the database and the folder, and each has its own settings.
+#[derive(Clone)]
+pub(crate) struct Installation {
+    database: Option<Arc<TestDatabase>>,
+    folder: Arc<TempDir>,
+    settings: BTreeMap<String, String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tenant {
+    pub id: String,
+    pub host: String,
+    /// An admin key labelled "Tests".
+    pub key: String,
+}
+
+impl Installation {
+    /// An empty database: not migrated, and with no tenant.
+    pub(crate) async fn new() -> Self {
+        let database = TestDatabase::create().await;
+        let installation = Self::local().with("DATABASE_URL", &database.url);
+        Self { database: Some(Arc::new(database)), ..installation }
+    }
+
+    /// No `DATABASE_URL`, so local mode.
+    pub(crate) fn local() -> Self {
+        let folder = TempDir::new().unwrap();
+        // Under root, the private PostgreSQL runs as another user, who must reach its files.
+        fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
+        let installation = Self { database: None, folder: Arc::new(folder), settings: BTreeMap::new() };
+        installation.with("WARDROBE_DATA_DIR", installation.data_dir().display())
+    }
+
+    /// The same installation, with one more environment variable for the processes started from it.
+    pub(crate) fn with(&self, name: &str, value: impl ToString) -> Self {
+        let mut changed = self.clone();
+        changed.settings.insert(name.into(), value.to_string());
+        changed
+    }
+
+    pub(crate) fn with_all(&self, settings: &[(&str, &str)]) -> Self {
+        settings.iter().fold(self.clone(), |installation, (name, value)| installation.with(name, value))
+    }
+
+    /// For the test's own files. Commands run in it.
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub(crate) fn data_dir(&self) -> PathBuf {
+        self.folder().join("data")
+    }
+
+    pub(crate) fn database(&self) -> &TestDatabase {
+        self.database.as_ref().expect("local mode has no test database")
+    }
+
+    /// The binary, with these settings and none of the developer's.
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wardrobe"));
+        command.args(arguments).current_dir(self.folder()).env_clear();
+        command.envs(env::var_os("PATH").map(|path| ("PATH", path))).envs(&self.settings);
+        command
+    }
+
+    pub(crate) fn spawn(&self, arguments: &[&str]) -> Process {
+        Process::spawn(&mut self.command(arguments))
+    }
+
+    pub(crate) async fn run(&self, arguments: &[&str]) -> Output {
+        self.spawn(arguments).wait().await
+    }
+
+    /// Starts a process with all roles.
+    pub(crate) async fn serve(&self) -> Server {
+        Server::start(self.clone()).await
+    }
+
+    pub(crate) async fn serve_roles(&self, roles: &str) -> Server {
+        self.with("WARDROBE_ROLES", roles).serve().await
+    }
+
+    /// Needs the tables, which `serve` or `migrate` makes.
+    pub(crate) async fn create_tenant(&self, slug: &str) -> Tenant {
+        let created = self.run(&["tenant", "create", slug, "--json"]).await.success().json();
+        let key = self.create_admin_key(slug, "Tests").await;
+        Tenant { id: text(&created["id"]), host: format!("{slug}.localhost"), key }
+    }
+
+    pub(crate) async fn create_admin_key(&self, slug: &str, label: &str) -> String {
+        let created = self.run(&["admin-key", "create", "--tenant", slug, "--name", label]).await;
+        created.success().stdout.trim().into()
+    }
+
+    pub(crate) async fn connect(&self) -> PgConnection {
+        self.database().connect().await
+    }
+
+    pub(crate) async fn execute(&self, statements: &str) {
+        self.connect().await.execute(AssertSqlSafe(statements)).await.unwrap();
+    }
+
+    /// The first column of every row.
+    pub(crate) async fn column<T>(&self, query: &str) -> Vec<T>
+    where
+        T: for<'r> sqlx::Decode<'r, Postgres> + sqlx::Type<Postgres> + Send + Unpin,
+    {
+        sqlx::query_scalar(AssertSqlSafe(query)).fetch_all(&mut self.connect().await).await.unwrap()
+    }
+
+    /// The one `bigint` that the query gives.
+    pub(crate) async fn number(&self, query: &str) -> i64 {
+        self.column(query).await[0]
+    }
+
+    /// The position of the log's last event.
+    pub(crate) async fn head(&self) -> i64 {
+        self.number("select stream_version from eventstore.streams where stream_id = 0").await
+    }
+
+    pub(crate) async fn count_events(&self, event_type: &str) -> i64 {
+        self.number(&format!("select count(*) from eventstore.events where event_type = '{event_type}'"))
+            .await
+    }
+
+    /// The keys in the folder store, sorted.
+    pub(crate) fn objects(&self) -> Vec<String> {
+        let root = self.data_dir().join("objects");
+        let (mut keys, mut folders) = (Vec::new(), vec![root.clone()]);
+        while let Some(folder) = folders.pop() {
+            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+                if path.is_dir() {
+                    folders.push(path);
+                } else {
+                    keys.push(path.strip_prefix(&root).unwrap().display().to_string());
+                }
+            }
+        }
+        keys.sort();
+        keys
+    }
+}

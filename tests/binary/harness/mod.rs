@@ -1,0 +1,29 @@
+//! A real installation for each test, and short ways to talk to it. Everything cleans up when dropped.
+//!
+//! ```ignore
+//! let app = TestApp::start().await;
+//! let crown = app.admin.upload("hat", "Crown", sheets::numbered(1)).await;
+//! let player = app.visitor.sign_up().await;
+//! player.wear(&["body-1", &crown.id]).await.ok();
+//! ```
+
+mod app;
+mod client;
+mod database;
+mod installation;
+mod process;
+mod response;
+mod server;
+pub(crate) mod sheets;
+mod socket;
+mod waiting;
+
+pub(crate) use app::TestApp;
+pub(crate) use client::{Client, Player, Texture};
+pub(crate) use database::TestDatabase;
+pub(crate) use installation::{Installation, Tenant};
+pub(crate) use process::{Output, Process};
+pub(crate) use response::{Response, text, texture_ids};
+pub(crate) use server::Server;
+pub(crate) use socket::Socket;
+pub(crate) use waiting::{DEADLINE, eventually, in_time, until};
