@@ -43,6 +43,16 @@ impl Process {
         written(&self.stderr)
     }
 
+    /// Waits for a line that holds `words`, on either output, and gives what follows them.
+    pub(crate) async fn until_it_says(&mut self, words: &str) -> String {
+        eventually(&format!("{} says {words:?}", self.title), async || {
+            assert!(self.is_running(), "{} ended before it said {words:?}", self.title);
+            let output = self.stdout() + &self.stderr();
+            Some(output.split_once(words)?.1.split_once('\n')?.0.trim().into())
+        })
+        .await
+    }
+
     pub(crate) fn is_running(&mut self) -> bool {
         self.child.try_wait().unwrap().is_none()
     }
