@@ -3,3 +3,5 @@
 //! `WARDROBE_TEST_DATABASE_URL` names a PostgreSQL superuser; `scripts/test` provides it.
 
 mod harness;
+mod import;
+mod pack;
