@@ -3,5 +3,7 @@
 //! `WARDROBE_TEST_DATABASE_URL` names a PostgreSQL superuser; `scripts/test` provides it.
 
 mod harness;
+mod history;
 mod import;
+mod operations;
 mod pack;

@@ -1,0 +1,38 @@
+//! Appending to the log as another EventStore client would, past all of Wardrobe's checks.
+
+use serde_json::Value;
+
+use super::Installation;
+
+const APPEND: &str = "
+    with stream as (
+        insert into eventstore.streams as stream (stream_uuid, stream_version) values ($1, $2)
+        on conflict (stream_uuid) do update set stream_version = stream.stream_version + $2
+        returning stream_id, stream_version - $2 as version
+    ), head as (
+        update eventstore.streams as everything set stream_version = stream_version + $2 from stream
+        where everything.stream_id = 0 returning stream_version - $2 as position, clock_timestamp() as at
+    ), new as materialized (
+        select gen_random_uuid() as id, number from generate_series(1, $2) as number
+    ), stored as (
+        insert into eventstore.events (event_id, event_type, data, metadata, created_at)
+        select id, $3 ->> 'type', $3 -> 'data', $3 -> 'metadata', at from new, head
+    ), linked as (
+        insert into eventstore.stream_events
+        select id, link.stream_id, link.before + number, stream.stream_id, version + number
+        from new, stream, head, lateral (values (stream.stream_id, version), (0, position)) as link (stream_id, before)
+    )
+    select position + $2 from head";
+
+impl Installation {
+    /// `event` has `type`, `data` and perhaps `metadata`. Gives its position.
+    pub(crate) async fn append(&self, stream: &str, event: &Value) -> i64 {
+        self.append_copies(stream, event, 1).await
+    }
+
+    /// Gives the last copy's position.
+    pub(crate) async fn append_copies(&self, stream: &str, event: &Value, copies: i64) -> i64 {
+        let append = sqlx::query_scalar(APPEND).bind(stream).bind(copies).bind(event);
+        append.fetch_one(&mut self.connect().await).await.unwrap()
+    }
+}
