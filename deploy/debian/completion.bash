@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+eval "$(wardrobe completions bash)"
