@@ -2,8 +2,10 @@
 //!
 //! `WARDROBE_TEST_DATABASE_URL` names a PostgreSQL superuser; `scripts/test` provides it.
 
+mod deploy;
 mod harness;
 mod history;
 mod import;
 mod operations;
 mod pack;
+mod quick_start;
