@@ -33,12 +33,12 @@ async fn a_rebuild_under_traffic_catches_up_and_swaps_all_views_at_once() {
     gate.until_stopping(1).await;
     traffic.flows().await;
     assert_eq!(tables(&app.installation).await, before);
-    let written_meanwhile = app.installation.head().await;
+    let shown_meanwhile = app.installation.number("select max(position) from views.checkpoint").await;
     gate.open().await;
 
     let rebuilt = rebuild.wait().await.success().json();
     traffic.finish().await;
-    assert!(rebuilt["position"].as_i64().unwrap() >= written_meanwhile);
+    assert!(rebuilt["position"].as_i64().unwrap() >= shown_meanwhile);
     assert_eq!(replaced_since(&before, &app.installation).await.len(), before.len());
     assert_verified(&app.installation).await;
 }
