@@ -2,10 +2,14 @@
 //!
 //! `WARDROBE_TEST_DATABASE_URL` names a PostgreSQL superuser; `scripts/test` provides it.
 
+mod api;
+mod command_line;
 mod deploy;
+mod event_store;
 mod harness;
 mod history;
 mod import;
+mod local_mode;
 mod operations;
 mod pack;
 mod quick_start;

@@ -10,6 +10,10 @@ use std::{
     sync::Arc,
 };
 
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
 use sqlx::{AssertSqlSafe, Executor, PgConnection, Postgres};
 use tempfile::TempDir;
 
@@ -19,7 +23,8 @@ use super::{Output, Process, Server, TestDatabase, text};
 #[derive(Clone)]
 pub(crate) struct Installation {
     database: Option<Arc<TestDatabase>>,
-    folder: Arc<TempDir>,
+    folder: Arc<Folder>,
+    data_dir: PathBuf,
     settings: BTreeMap<String, String>,
 }
 
@@ -44,8 +49,15 @@ impl Installation {
         let folder = TempDir::new().unwrap();
         // Under root, the private PostgreSQL runs as another user, who must reach its files.
         fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
-        let installation = Self { database: None, folder: Arc::new(folder), settings: BTreeMap::new() };
-        installation.with("WARDROBE_DATA_DIR", installation.data_dir().display())
+        let folder = Arc::new(Folder(folder));
+        Self { database: None, folder, data_dir: PathBuf::new(), settings: BTreeMap::new() }
+            .with_data_dir("data")
+    }
+
+    /// The same database, with the data folder at this path within [`Self::folder`].
+    pub(crate) fn with_data_dir(&self, path: &str) -> Self {
+        let data_dir = self.folder().join(path);
+        Self { data_dir: data_dir.clone(), ..self.with("WARDROBE_DATA_DIR", data_dir.display()) }
     }
 
     /// The same installation, with one more environment variable for the processes started from it.
@@ -61,11 +73,16 @@ impl Installation {
 
     /// For the test's own files. Commands run in it.
     pub(crate) fn folder(&self) -> &Path {
-        self.folder.path()
+        self.folder.0.path()
     }
 
     pub(crate) fn data_dir(&self) -> PathBuf {
-        self.folder().join("data")
+        self.data_dir.clone()
+    }
+
+    /// Local mode's PostgreSQL, unless it has stopped.
+    pub(crate) fn private_postgres(&self) -> Option<Pid> {
+        self.folder.postgres()
     }
 
     pub(crate) fn database(&self) -> &TestDatabase {
@@ -143,17 +160,38 @@ impl Installation {
     /// The keys in the folder store, sorted.
     pub(crate) fn objects(&self) -> Vec<String> {
         let root = self.data_dir().join("objects");
-        let (mut keys, mut folders) = (Vec::new(), vec![root.clone()]);
-        while let Some(folder) = folders.pop() {
-            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-                if path.is_dir() {
-                    folders.push(path);
-                } else {
-                    keys.push(path.strip_prefix(&root).unwrap().display().to_string());
-                }
-            }
-        }
+        let key = |path: PathBuf| path.strip_prefix(&root).unwrap().display().to_string();
+        let mut keys: Vec<_> = files_under(&root).into_iter().map(key).collect();
         keys.sort();
         keys
     }
+}
+
+/// A killed server leaves its private PostgreSQL running, so the folder ends it.
+struct Folder(TempDir);
+
+impl Folder {
+    fn postgres(&self) -> Option<Pid> {
+        let pid_file =
+            files_under(self.0.path()).into_iter().find(|file| file.ends_with("postmaster.pid"))?;
+        Some(Pid::from_raw(
+            fs::read_to_string(pid_file).ok()?.lines().next()?.parse().ok().filter(|id| *id > 0)?,
+        ))
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if let Some(postgres) = self.postgres() {
+            let _ = kill(postgres, Signal::SIGQUIT);
+        }
+    }
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let files = |entry: fs::DirEntry| match entry.file_type() {
+        Ok(kind) if kind.is_dir() => files_under(&entry.path()),
+        _ => vec![entry.path()],
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().flat_map(files).collect()
 }
