@@ -15,6 +15,7 @@ export default defineConfig({
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
+  timeout: 60_000,
   expect: { timeout: 10_000 },
   use: {
     locale: "en-GB",

@@ -31,6 +31,8 @@ function showSignIn(problem = "") {
   fill(main, h("form", { class: "sign-in panel", onsubmit },
     icon("key"),
     h("h1", {}, "Admin console"),
+    // A password manager files the key under this name.
+    h("input", { autocomplete: "username", value: `admin at ${location.host}`, hidden: true }),
     field("Admin key", input),
     problem && h("p", { class: "problem", role: "alert" }, problem),
     h("button", { class: "button primary" }, "Sign in"),
@@ -72,6 +74,7 @@ function showConsole(api, slug) {
   /** @param {keyof typeof VIEWS} id */
   async function open(id) {
     history.replaceState(null, "", `#${id}`);
+    notice.clear();
     const loading = h("p", { class: "empty" }, "Loading…");
     fill(tabs.panel, loading);
     // If another tab was opened meanwhile, `loading` has left the page and takes the view with it.

@@ -3,6 +3,7 @@
 import { DIRECTIONS, FRAME, SHEET_HEIGHT, SHEET_WIDTH } from "../client/layout.js";
 import { field, iconButton, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { contextOf } from "../ui/pixels.js";
 import { Portrait } from "../ui/portrait.js";
 import { guessFrom } from "./dropped-files.js";
@@ -31,7 +32,7 @@ export class QueuedFile {
       return uploader.onMannequin(/** @type {Part} */ (this.part.value), sheet);
     }, { walking: true });
     this.element = h("li", { "class": "queued", "aria-label": file.name },
-      h("div", { class: "well" }, this.preview.element),
+      h("div", { class: "well" }, this.preview.element, icon("none")),
       h("div", {},
         h("p", { class: "caption" }, path.replace(/^\//, "")),
         h("div", { class: "fields" },

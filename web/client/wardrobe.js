@@ -51,8 +51,8 @@ export class Wardrobe {
 
   /** The token that requests carry, or null before the player has an account. */
   async token() {
-    const token = typeof this.#hostToken === "function" ? await this.#hostToken() : this.#hostToken;
-    return token ?? this.#anonymousToken.value;
+    if (typeof this.#hostToken === "function") return this.#hostToken();
+    return this.#hostToken || this.#anonymousToken.value;
   }
 
   /**

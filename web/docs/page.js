@@ -54,7 +54,8 @@ function operationEntry(spec, operation) {
 function schemaEntry(spec, name, schema) {
   const example = schema.example ?? schema.examples?.[0];
   const [summary, ...description] = schema.description?.split("\n\n") ?? [];
-  const heading = [h("code", {}, name), h("span", { class: "muted" }, inline(summary))];
+  const outline = (schema.enum ?? Object.keys(spec.flatten(schema).properties ?? {})).join(", ");
+  const heading = [h("code", {}, name), h("span", { class: "muted" }, inline(summary ?? outline))];
   const element = fold(schemaAnchor(name), heading, () => [
     ...prose(description.join("\n\n")),
     h("p", { class: "type" }, typeOf(schema)),

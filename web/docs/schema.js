@@ -43,10 +43,11 @@ function limitsOf({ minimum, maximum, minLength, maxLength, default: preset }) {
 export function fieldList(spec, values) {
   return h("dl", { class: "field-list" }, values.map(([name, { description, required, schema = {} }]) => {
     const inner = schema.items ?? schema;
+    const hint = limitsOf(schema) || (schema.$ref && spec.resolve(schema).enum?.join(", "));
     return h("div", {},
       h("dt", {}, h("code", {}, name), required && h("small", {}, "required")),
       h("dd", {},
-        h("p", { class: "type" }, typeOf(schema), " ", limitsOf(schema) && h("span", {}, `· ${limitsOf(schema)}`)),
+        h("p", { class: "type" }, typeOf(schema), hint && ` · ${hint}`),
         prose(description ?? schema.description),
         !inner.$ref && inner.properties && fieldsOf(spec, inner),
       ),
@@ -66,6 +67,7 @@ export function fieldsOf(spec, schema) {
   const values = Object.entries(properties).map(([name, property]) => {
     return [name, { schema: property, required: required.includes(name) }];
   });
+  values.sort(([, a], [, b]) => Number(b.required) - Number(a.required));
   const variants = (oneOf ?? anyOf ?? []).filter(({ type }) => type !== "null");
   return [
     values.length > 0 && fieldList(spec, values),

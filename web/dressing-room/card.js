@@ -46,6 +46,7 @@ export function readTheme(within) {
     line: read("color", "--line"),
     accent: read("color", "--accent"),
     onAccent: read("color", "--on-accent"),
+    well: read("color", "--well"),
     stage: read("color", "--stage"),
     font: read("fontFamily", "--font"),
     displayFont: read("fontFamily", "--display-font"),
@@ -87,7 +88,7 @@ export function paintCard(canvas, { name, figure, slots }, theme) {
   }
   const [left, , width] = WINDOW;
   panel(context, [left, 692, width, 128], 18, theme.surface, theme.line);
-  paintSlot(context, slots.companion, [left + 14, 706, 100, 100], { ...theme, surface: theme.paper });
+  paintSlot(context, slots.companion, [left + 14, 706, 100, 100], theme);
   context.textAlign = "left";
   paintCaption(context, slots.companion, left + 134, 744, width - 150, theme);
 }
@@ -138,7 +139,7 @@ function paintWindow(context, figure, theme) {
 function paintSlot(context, { slot, name, figure }, box, theme) {
   const [x, y, size] = box;
   context.setLineDash(name ? [] : [9, 7]);
-  panel(context, box, 18, name && theme.surface, theme.line);
+  panel(context, box, 18, name && theme.well, theme.line);
   context.setLineDash([]);
   const bounds = figure && paintedBounds(figure);
   if (!figure || !bounds) return paintIcon(context, slot, x + size / 2, y + size / 2, theme);

@@ -22,7 +22,7 @@ export class DressingRoom extends HTMLElement {
   #styled;
   /** @type {HostToken | undefined} */
   #token;
-  /** @type {Choice | null} To be tried on once the catalogue is there. */
+  /** @type {Choice | null} What the host or the player chose and has not saved. It outlasts a load. */
   #wanted = null;
   /** @type {Fitting | null} */
   #fitting = null;
@@ -82,7 +82,6 @@ export class DressingRoom extends HTMLElement {
   /** @param {MessageKey} [warning] Why it is loading again. */
   async #load(warning) {
     const load = ++this.#loads;
-    if (this.#fitting && !this.#fitting.isSaved) this.#wanted = this.#fitting.look.choice;
     this.#fitting = null;
     if (!this.isConnected) return;
     const language = chooseLanguage(this.lang ? [this.lang] : undefined);
@@ -117,11 +116,19 @@ export class DressingRoom extends HTMLElement {
    * @param {MessageKey} [warning]
    */
   #showFitting(setting, choice, saved, warning) {
-    this.#wanted = null;
     this.#fitting = new Fitting(setting, { choice, saved }, {
-      onchange: (choice) => this.#fire("wardrobe-change", { choice }),
-      onsave: (choice, avatar) => this.#fire("wardrobe-save", { choice, avatar }),
-      onstale: () => this.#load("withdrawn"),
+      onchange: (choice) => {
+        this.#wanted = choice;
+        this.#fire("wardrobe-change", { choice });
+      },
+      onsave: (choice, avatar) => {
+        this.#wanted = null;
+        this.#fire("wardrobe-save", { choice, avatar });
+      },
+      onstale: (choice) => {
+        this.#wanted = choice;
+        this.#load("withdrawn");
+      },
     });
     fill(this.#content, this.#fitting.element);
     if (warning) this.#fitting.notice.warn(setting.t(warning));

@@ -20,7 +20,7 @@ import { UndoStack } from "./undo-stack.js";
  * @typedef {object} Listeners
  * @property {(choice: Choice) => void} onchange
  * @property {(choice: Choice, avatar: Avatar) => void} onsave
- * @property {() => void} onstale The catalogue has lost something since it was loaded.
+ * @property {(choice: Choice) => void} onstale The catalogue has lost something since it was loaded.
  */
 
 export class Fitting {
@@ -71,10 +71,6 @@ export class Fitting {
     return this.#looks.current;
   }
 
-  get isSaved() {
-    return this.look.equals(this.#saved);
-  }
-
   /** @param {Choice} choice */
   tryOn(choice) {
     this.#change(Look.of(choice, this.#setting.catalogue));
@@ -101,8 +97,8 @@ export class Fitting {
 
   /** @param {KeyboardEvent} event */
   #shortcut(event) {
-    const typing = event.target instanceof HTMLInputElement && event.target.type !== "radio";
-    if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    const elsewhere = event.target instanceof Element && event.target.closest("dialog, [type=search]");
+    if (elsewhere || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
     event.preventDefault();
     this.#step(event.shiftKey ? "redo" : "undo");
   }
@@ -121,10 +117,11 @@ export class Fitting {
 
   #showButtons() {
     const { undo, redo, save } = this.#buttons;
+    const isSaved = this.look.equals(this.#saved);
     enable(undo, this.#looks.canUndo);
     enable(redo, this.#looks.canRedo);
-    enable(save, !this.isSaved && !this.#saving);
-    fill(save, this.isSaved && icon("check"), this.#setting.t(this.isSaved ? "saved" : "save"));
+    enable(save, !isSaved && !this.#saving);
+    fill(save, isSaved && icon("check"), this.#setting.t(isSaved ? "saved" : "save"));
   }
 
   async #shuffle() {
@@ -147,7 +144,7 @@ export class Fitting {
       this.#listeners.onsave(look.choice, avatar);
     } catch (error) {
       this.notice.warn(t(explain(error)));
-      if (explain(error) === "withdrawn") this.#listeners.onstale();
+      if (explain(error) === "withdrawn") this.#listeners.onstale(look.choice);
     } finally {
       this.#saving = false;
       this.#showButtons();

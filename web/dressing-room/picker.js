@@ -133,7 +133,7 @@ export class Picker {
     const portrait = item && new Portrait(() => this.#thumbnail(slot, item));
     this.#tiles.push({ id: item?.id, input, portrait });
     const picture = portrait?.element ?? h("span", { class: "portrait" }, icon("none"));
-    return h("label", { class: "tile", title: name }, input, picture, h("span", {}, name));
+    return h("label", { class: "tile", title: name }, input, picture, h("span", { class: "tile-name" }, name));
   }
 
   /**

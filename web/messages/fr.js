@@ -1,6 +1,6 @@
 /** @type {typeof import("./en.js").default} */
 export default {
-  dressingRoom: "Cabine d’essayage",
+  dressingRoom: "Essayage",
   room: "Salon",
   pages: "Pages",
   headline: "Qui serez-vous aujourd’hui ?",

@@ -1,6 +1,6 @@
 // What lies over the garden: who is here, how the connection is, and the buttons.
 
-import { button, Notice } from "../ui/controls.js";
+import { button, iconButton, Notice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { explain } from "../ui/language.js";
 import { Portrait } from "../ui/portrait.js";
@@ -37,7 +37,7 @@ export class Hud {
       h("details", { class: "roster panel", open: matchMedia("(width >= 48rem)").matches }, this.#count, this.#people),
       h("div", { class: "row" },
         button(t("changeLook"), actions.changeLook, { icon: "outfit", kind: "primary" }),
-        button(t("changeName"), actions.changeName, { icon: "edit" }),
+        iconButton("edit", t("changeName"), actions.changeName),
       ),
       this.#news,
       this.#notice.element,

@@ -7,6 +7,7 @@
  * @property {[radiusX: number, radiusY: number]} footprint Where nobody can walk.
  * @property {[radiusX: number, radiusY: number]} shadow
  * @property {(brush: Brush) => void} [shine] Paints what stays bright at night.
+ * @property {boolean} [moves]
  * @property {(brush: Brush, beat: number) => void} paint `beat` counts up, for those that move.
  */
 
@@ -98,6 +99,7 @@ export const LAMP = {
 export const FOUNTAIN = {
   footprint: [35, 18],
   shadow: [30, 5],
+  moves: true,
   paint(brush, beat) {
     brush.oval(STONE.dark, 0, -11, 30, 13);
     brush.oval(STONE.middle, 0, -12, 29, 13);

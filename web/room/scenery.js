@@ -31,6 +31,10 @@ export class Scenery {
     }
   }
 
+  get beat() {
+    return reducedMotion.matches ? 0 : Math.floor(performance.now() / BEAT_MS) % BEATS;
+  }
+
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Prop} prop
@@ -38,7 +42,7 @@ export class Scenery {
    * @param {number} y
    */
   drawProp(context, prop, x, y) {
-    const beat = reducedMotion.matches ? 0 : Math.floor(performance.now() / BEAT_MS) % BEATS;
+    const beat = prop.moves ? this.beat : 0;
     const pictures = this.#pictures.get(prop) ?? [];
     this.#pictures.set(prop, pictures);
     context.drawImage(pictures[beat] ??= this.#paint(prop, beat), x - PROP_ORIGIN.x, y - PROP_ORIGIN.y);

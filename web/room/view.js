@@ -1,6 +1,6 @@
 // Draws the garden and the people in it, around the player.
 
-import { FRAME } from "../client/layout.js";
+import { FRAME, FRAME_MS } from "../client/layout.js";
 import { Brush, contextOf } from "../ui/pixels.js";
 import { HEIGHT, PROPS, WIDTH } from "./garden.js";
 import { Scenery } from "./scenery.js";
@@ -20,6 +20,8 @@ export class View {
   #scenery = new Scenery(night.matches);
   /** Device pixels to a sprite's pixel, and the world's corner on the canvas. */
   #camera = { zoom: 1, left: 0, top: 0 };
+  /** @type {unknown[]} All that decided the picture now on the canvas. */
+  #drawn = [];
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -43,6 +45,7 @@ export class View {
   /** @param {{ centre: Point, walkers: Walker[], self?: Walker, goal: Point | null }} scene */
   draw({ centre, walkers, self, goal }) {
     this.#aim(centre);
+    if (!this.#hasChanged(walkers, goal)) return;
     this.#context.drawImage(this.#scenery.ground, 0, 0);
     if (goal) this.#brush.oval("#ffffff99", Math.round(goal.x), Math.round(goal.y), 5, 2);
     const sprites = [
@@ -54,6 +57,22 @@ export class View {
     ];
     for (const sprite of sprites.sort((a, b) => a.y - b.y)) sprite.draw();
     for (const walker of walkers.toSorted((a, b) => a.pose.y - b.pose.y)) this.#drawTag(walker, walker === self);
+  }
+
+  /**
+   * A room where people stand and talk need not cost a battery sixty pictures a second.
+   * @param {Walker[]} walkers
+   * @param {Point | null} goal
+   */
+  #hasChanged(walkers, goal) {
+    const step = Math.floor(performance.now() / FRAME_MS);
+    const poseOf = (/** @type {Pose} */ { x, y, direction, moving }) => [x, y, direction, moving && step];
+    const people = walkers.flatMap((it) => [it.name, it.figure, ...poseOf(it.pose), ...poseOf(it.companionPose)]);
+    const { width, height } = this.#canvas;
+    const now = [width, height, ...Object.values(this.#camera), this.#scenery, this.#scenery.beat, goal, ...people];
+    const before = this.#drawn;
+    this.#drawn = now;
+    return now.length !== before.length || now.some((value, index) => value !== before[index]);
   }
 
   /** @param {Point} centre */

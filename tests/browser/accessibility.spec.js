@@ -1,0 +1,78 @@
+// Every page, in its main states, on a light desktop and a dark phone.
+
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./fixtures.js";
+import { sheet } from "./png.js";
+import { button, enterRoom, pngFile, preview, signIn } from "./steps.js";
+
+async function expectUsable(page) {
+  // To preload, axe copies style sheets into <style> elements, which the pages' policy forbids.
+  const { violations } = await new AxeBuilder({ page }).options({ preload: false }).setLegacyMode().analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+}
+
+for (const [name, colorScheme, viewport] of [
+  ["a light desktop", "light", { width: 1280, height: 800 }],
+  ["a dark phone", "dark", { width: 360, height: 740 }],
+]) {
+  test.describe(`on ${name}, axe finds nothing serious and nothing overflows`, () => {
+    test.use({ colorScheme, viewport, reducedMotion: "reduce" });
+
+    test("in the dressing room, the card and the room", async ({ page }) => {
+      await page.goto("/");
+      await expect(preview(page)).toBeVisible();
+      await expectUsable(page);
+      await button(page, "Character card").click();
+      await expectUsable(page);
+      await page.goto("/room");
+      await expect(page.getByLabel("Your name")).toBeVisible();
+      await expectUsable(page);
+      await enterRoom(page, "Visitor");
+      await expectUsable(page);
+    });
+
+    test("in the admin console", async ({ page, tenant }) => {
+      await tenant.upload({ name: "A crown with a name that goes on and on and on and on and on" });
+      await signIn(page, tenant);
+      await page.locator("[type=file]").setInputFiles(pngFile("hat.png", sheet()));
+      await expectUsable(page);
+      for (const [tab, loaded] of [["Audit", "CSV"], ["History", "Earlier"]]) {
+        await page.getByRole("tab", { name: tab }).click();
+        await button(page, loaded).click();
+        await expectUsable(page);
+      }
+      await button(page, "Revert to this…").click();
+      await expect(page.getByRole("dialog")).toBeVisible();
+      await expectUsable(page);
+      await button(page, "Cancel").click();
+      await page.getByRole("tab", { name: "Settings" }).click();
+      await expect(page.getByRole("switch")).toHaveCount(2);
+      await expectUsable(page);
+      await button(page, "Sign out").click();
+      await expectUsable(page);
+    });
+
+    test("in the API reference", async ({ page }) => {
+      await page.goto("/docs#put-api-v1-me-avatar");
+      await expect(button(page, "Copy")).toBeVisible();
+      await expectUsable(page);
+    });
+  });
+}
+
+test.describe("on the narrowest phone, in French, which runs longest", () => {
+  test.use({ locale: "fr", viewport: { width: 320, height: 640 } });
+
+  test("the main buttons are wholly on screen", async ({ page }) => {
+    await page.goto("/");
+    await button(page, "Enregistrer").click();
+    await expect(button(page, "Enregistré")).toBeInViewport({ ratio: 1 });
+    await expect(page.getByRole("link", { name: "API" })).toBeInViewport({ ratio: 1 });
+    await page.getByRole("link", { name: "Entrer dans le salon" }).click();
+    await page.getByLabel("Votre nom").fill("Invitée");
+    await page.keyboard.press("Enter");
+    await expect(button(page, "Changer de nom")).toBeInViewport({ ratio: 1 });
+  });
+});

@@ -1,0 +1,39 @@
+// What people do on the pages, in their own terms.
+
+import { readFile } from "node:fs/promises";
+import { expect } from "@playwright/test";
+
+export const preview = (page) => page.getByRole("img", { name: /^Your avatar/ });
+export const tile = (page, name) => page.getByRole("radio", { name, exact: true });
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+export async function pick(page, tab, name) {
+  await page.getByRole("tab", { name: tab }).click();
+  await tile(page, name).check();
+}
+
+export async function save(page) {
+  await button(page, "Save").click();
+  await expect(button(page, "Saved")).toBeVisible();
+}
+
+export async function enterRoom(page, name) {
+  await page.getByLabel("Your name").fill(name);
+  await button(page, "Enter the room").click();
+  await expect(page.getByText(`${name} (you)`)).toBeAttached();
+}
+
+export async function signIn(page, tenant, tab = "textures") {
+  await page.goto(`${tenant.url}/admin#${tab}`);
+  await page.getByLabel("Admin key").fill(tenant.key);
+  await button(page, "Sign in").click();
+  await expect(page.getByRole("tablist")).toBeVisible();
+}
+
+/** The bytes of the file that a button downloads. */
+export async function downloadBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFile(await download.path());
+}
+
+export const pngFile = (name, buffer) => ({ name, mimeType: "image/png", buffer });
