@@ -3,13 +3,16 @@
 //! `WARDROBE_TEST_DATABASE_URL` names a PostgreSQL superuser; `scripts/test` provides it.
 
 mod api;
+mod cluster;
 mod command_line;
 mod deploy;
 mod event_store;
 mod harness;
 mod history;
 mod import;
+mod limits;
 mod local_mode;
 mod operations;
 mod pack;
 mod quick_start;
+mod storage;
