@@ -9,8 +9,7 @@ use crate::harness::{TestApp, text, texture_ids};
 const DAY: u64 = 24 * 60 * 60;
 
 fn claims(token: &str) -> Value {
-    let mut validation = Validation::default();
-    validation.validate_aud = false;
+    let validation = Validation { validate_aud: false, ..Validation::default() };
     let key = DecodingKey::from_secret(TOKEN_SECRET.1.as_bytes()).unwrap();
     jsonwebtoken::decode(token, &key, &validation).unwrap().claims
 }
