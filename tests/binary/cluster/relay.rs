@@ -68,9 +68,9 @@ async fn writes_and_reads_go_on_while_nats_is_down_or_wiped_and_the_relay_catche
 
     for (number, is_wiped) in [(1, false), (2, true)] {
         if is_wiped {
-            cluster.nats.wipe()
+            cluster.nats.wipe();
         } else {
-            cluster.nats.stop()
+            cluster.nats.stop();
         }
         let (hat, player) =
             (admin.upload("hat", "Hat", sheets::numbered(number)).await, visitor.sign_up().await);
