@@ -1,0 +1,51 @@
+//! Runs each workload beside its baseline, in turns, and prints medians and ratios. `scripts/bench` runs this.
+
+mod accounts;
+mod files;
+mod growth;
+mod rebuild;
+mod report;
+mod rig;
+mod rooms;
+mod tools;
+
+use anyhow::{Result, ensure};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+
+use crate::rig::{History, Rig};
+
+const WORKLOADS: [&str; 8] = ["start", "growth", "rebuild", "files", "me", "idle", "room", "wear"];
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let chosen: Vec<String> = std::env::args().skip(1).collect();
+    for name in &chosen {
+        ensure!(WORKLOADS.contains(&name.as_str()), "{name:?} is no workload; choose from {}", WORKLOADS.join(", "));
+    }
+    let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE)?;
+    setrlimit(Resource::RLIMIT_NOFILE, most_files, most_files)?;
+
+    let run = async {
+        let rig = Rig::with(History::LARGE).await?;
+        report::heading();
+        // In this order, since `wear` lengthens the log that the others measure.
+        for name in WORKLOADS.into_iter().filter(|name| chosen.is_empty() || chosen.iter().any(|it| it == name)) {
+            match name {
+                "start" => growth::start(&rig).await?,
+                "growth" => growth::compare(&Rig::with(History::SMALL).await?, &rig).await?,
+                "rebuild" => rebuild::measure(&rig).await?,
+                "files" => files::measure(&rig).await?,
+                "me" => accounts::read(&rig).await?,
+                "idle" => rooms::idle(&rig).await?,
+                "room" => rooms::crowded(&rig).await?,
+                _ => accounts::write(&rig).await?,
+            }
+        }
+        Ok(())
+    };
+    // Dropping the run stops its servers and removes their data.
+    tokio::select! {
+        outcome = run => outcome,
+        _ = tokio::signal::ctrl_c() => anyhow::bail!("interrupted"),
+    }
+}
