@@ -8,7 +8,7 @@ use sqlx::{Connection, Executor};
 use tempfile::NamedTempFile;
 use tokio::sync::mpsc::Sender;
 use wardrobe_command::startup::check_ownership;
-use wardrobe_events::{Lock, Log, Position};
+use wardrobe_events::{Error, Lock, Log, Position};
 use wardrobe_storage::Store;
 
 use crate::{
@@ -79,7 +79,14 @@ async fn gather(
 
     // With gc kept out, what the log needs now includes all that the snapshot needs.
     let mut backed_up = BackedUp { head, objects: 0, faults: Vec::new() };
-    let mut objects = pin!(sheets::read(store, sheets::needed(log).await?));
+    let needed = match sheets::needed(log).await {
+        // What the log needs is then unknown, and that is just when an operator wants a backup.
+        Err(error) if matches!(error.downcast_ref(), Some(Error::Unreadable(_))) => {
+            sheets::stored(store).await?
+        }
+        needed => needed?,
+    };
+    let mut objects = pin!(sheets::read(store, needed));
     while let Some(object) = objects.try_next().await? {
         match object {
             Ok((key, bytes)) => {

@@ -1,12 +1,15 @@
 //! Removing the objects that nothing needs any more.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use sqlx::{Connection, PgConnection};
-use wardrobe_command::{Decision, PurgeTextures, execute, startup::check_ownership};
+use wardrobe_command::{
+    Decision, PurgeTextures, execute,
+    startup::{Owner, check_ownership},
+};
 use wardrobe_events::{Actor, Event, Lock, Log, Metadata, TenantId, event::NamedTexture, objects};
 use wardrobe_storage::Store;
 
@@ -32,7 +35,7 @@ pub async fn gc(
     dry_run: bool,
     on_wait: &dyn Fn(),
 ) -> Result<Collected> {
-    check_ownership(log, store).await?;
+    let owner = check_ownership(log, store).await?;
     // Waiting for the lock holds up uploads that arrive meanwhile, so each try is short.
     let mut connection = log.database().connect("set lock_timeout = '300ms'").await?;
     let now: DateTime<Utc> =
@@ -40,7 +43,7 @@ pub async fn gc(
     let purge =
         PurgeTextures { deleted_by: now.checked_sub_signed(retention).unwrap_or(DateTime::<Utc>::MIN_UTC) };
     let mut collector =
-        Collector { log, store, dry_run, on_wait, connection, collected: Collected::default() };
+        Collector { log, store, owner, dry_run, on_wait, connection, collected: Collected::default() };
 
     collector.sweep(None).await?;
     for tenant in log.registry().await?.state.tenants.values() {
@@ -53,6 +56,7 @@ pub async fn gc(
 struct Collector<'a> {
     log: &'a Log,
     store: &'a Store,
+    owner: Owner,
     dry_run: bool,
     on_wait: &'a dyn Fn(),
     connection: PgConnection,
@@ -115,9 +119,13 @@ impl Collector<'_> {
         loop {
             match Lock::Objects.take(&mut self.connection).await {
                 Err(error) if error.is_lock_timeout() => (self.on_wait)(),
-                outcome => return Ok(outcome?),
+                outcome => break outcome?,
             }
-            tokio::time::sleep(std::time::Duration::from_millis(700)).await;
+            tokio::time::sleep(Duration::from_millis(700)).await;
         }
+        // A restore replaces the log, and with it all that has been read so far.
+        let is_same = check_ownership(self.log, self.store).await? == self.owner;
+        ensure!(is_same, "the installation was restored meanwhile; run gc again");
+        Ok(())
     }
 }

@@ -41,6 +41,12 @@ pub(crate) async fn needed(log: &Log) -> Result<Needed> {
     Ok(needed)
 }
 
+/// Every sheet that the store has, needed or not.
+pub(crate) async fn stored(store: &Store) -> Result<Needed> {
+    let keys = [store.list(&objects::directory(None)).await?, store.list(objects::TENANTS).await?].concat();
+    Ok(keys.into_iter().filter_map(|key| objects::sheet_at(&key).map(|sheet| (key, sheet))).collect())
+}
+
 pub(crate) async fn needed_built_ins(log: &Log) -> Result<Needed> {
     Ok(log.built_ins().await?.state.sheets().map(|&sheet| (objects::built_in(sheet), sheet)).collect())
 }
