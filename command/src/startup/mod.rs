@@ -52,7 +52,6 @@ pub struct Seeded {
 /// Gives the installation its id, its mark on the store, its built-in art and, if asked, a first tenant.
 pub async fn seed(log: &Log, store: &Store, first_tenant: Option<Slug>) -> Result<Seeded, StartupError> {
     let mut position = Position(0);
-    // The id is read without the fold, so that a process can start while the registry has an unreadable event.
     if log.installation().await?.is_none() {
         execute(log, || log.registry(), &CreateInstallation(Uuid::new_v4()), &metadata(None)).await?;
     }

@@ -107,11 +107,11 @@ impl Log {
         Ok(bounded(query.bind(stream.to_string()).fetch_optional(self.database().pool())).await?.unwrap_or(0))
     }
 
-    /// The installation's id. It is the registry's first event, so no later one need be readable.
+    /// The installation's id. It is found without the fold, so the registry's other events need not be readable.
     pub async fn installation(&self) -> Result<Option<Uuid>, Error> {
         let first = "select (data ->> 'id')::uuid from eventstore.streams
             join eventstore.stream_events as link using (stream_id) join eventstore.events using (event_id)
-            where stream_uuid = $1 and link.stream_version = 1 and event_type = 'InstallationCreated'";
+            where stream_uuid = $1 and event_type = 'InstallationCreated' order by link.stream_version limit 1";
         bounded(
             sqlx::query_scalar(first)
                 .bind(Stream::Registry.to_string())
