@@ -19,7 +19,7 @@ impl Catalogue {
 
     /// A part's textures: the tenant's own, then the built-in ones.
     pub fn textures(&self, part: Part) -> impl Iterator<Item = &Arc<Texture>> {
-        self.uploads.iter().chain(self.offered_built_ins()).filter(move |texture| texture.part == part)
+        self.uploads.of_part(part).iter().map(|offer| &offer.texture).chain(self.built_ins_of(part))
     }
 
     pub fn companion(&self, id: &str) -> Option<&Companion> {
@@ -33,6 +33,10 @@ impl Catalogue {
     /// What is worn when nothing else can be, body first. It exists even with built-ins off.
     pub fn fallback(&self) -> impl Iterator<Item = &Arc<Texture>> {
         FALLBACK.iter().filter_map(|id| self.built_ins.texture(id))
+    }
+
+    pub(crate) fn built_ins_of(&self, part: Part) -> impl Iterator<Item = &Arc<Texture>> {
+        self.offered_built_ins().filter(move |texture| texture.part == part)
     }
 
     fn offered_built_ins(&self) -> impl Iterator<Item = &Arc<Texture>> {

@@ -3,36 +3,45 @@ use std::{
     sync::Arc,
 };
 
-use crate::{Digest, Texture, TextureId};
+use crate::{Digest, Part, Texture, TextureId, random::Ticket};
 
-/// The textures of its own that a tenant offers, oldest first.
+/// The textures of its own that a tenant offers.
 #[derive(Debug, Clone, Default)]
 pub struct Uploads {
-    by_rank: BTreeMap<i64, Arc<Texture>>,
-    ranks: HashMap<TextureId, i64>,
+    /// Each in order of rank.
+    by_part: [Vec<Offer>; Part::ALL.len()],
+    by_id: HashMap<TextureId, Offer>,
     by_sheet: BTreeMap<(Digest, i64), Arc<Texture>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Offer {
+    rank: i64,
+    /// Kept here, so that a draw among thousands reads one array.
+    pub ticket: Ticket,
+    pub texture: Arc<Texture>,
 }
 
 impl Uploads {
     /// Adds or replaces a texture. `rank` is its own place in the order, which it keeps when restored.
     pub fn offer(&mut self, rank: i64, texture: Texture) {
         self.withdraw(&texture.id);
-        let texture = Arc::new(texture);
-        self.ranks.insert(texture.id.clone(), rank);
-        self.by_sheet.insert((texture.sheet, rank), texture.clone());
-        self.by_rank.insert(rank, texture);
+        let offer = Offer { rank, ticket: Ticket::of(texture.id.as_str()), texture: texture.into() };
+        let of_part = &mut self.by_part[offer.texture.part as usize];
+        of_part.insert(of_part.partition_point(|other| other.rank < rank), offer.clone());
+        self.by_sheet.insert((offer.texture.sheet, rank), offer.texture.clone());
+        self.by_id.insert(offer.texture.id.clone(), offer);
     }
 
     pub fn withdraw(&mut self, id: &TextureId) {
-        if let Some(rank) = self.ranks.remove(id)
-            && let Some(texture) = self.by_rank.remove(&rank)
-        {
-            self.by_sheet.remove(&(texture.sheet, rank));
-        }
+        let Some(Offer { rank, texture, .. }) = self.by_id.remove(id) else { return };
+        let of_part = &mut self.by_part[texture.part as usize];
+        of_part.remove(of_part.partition_point(|other| other.rank < rank));
+        self.by_sheet.remove(&(texture.sheet, rank));
     }
 
     pub fn count(&self) -> usize {
-        self.ranks.len()
+        self.by_id.len()
     }
 
     pub fn with_sheet(&self, sheet: Digest) -> impl Iterator<Item = &Arc<Texture>> {
@@ -40,10 +49,11 @@ impl Uploads {
     }
 
     pub(crate) fn get(&self, id: &TextureId) -> Option<&Arc<Texture>> {
-        self.by_rank.get(self.ranks.get(id)?)
+        self.by_id.get(id).map(|offer| &offer.texture)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Arc<Texture>> {
-        self.by_rank.values()
+    /// Oldest first.
+    pub(crate) fn of_part(&self, part: Part) -> &[Offer] {
+        &self.by_part[part as usize]
     }
 }

@@ -14,6 +14,7 @@ use crate::{Catalogue, Companion, Hue, Part, Texture, TextureId, UnknownWord};
 #[schema(example = json!({"textures": ["body-3", "hair-2"], "companion": "fox", "hues": {"hair": "teal"}}))]
 pub struct Choice {
     /// A body and at most one texture of each other part, in any order.
+    #[schema(min_items = 1, max_items = 6)]
     pub textures: Vec<TextureId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub companion: Option<String>,
