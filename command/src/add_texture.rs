@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     extract::State,
@@ -6,7 +6,7 @@ use axum::{
 };
 use serde::Deserialize;
 use serde_json::Value;
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, time::timeout};
 use utoipa::IntoParams;
 use uuid::Uuid;
 use wardrobe_api::{
@@ -26,6 +26,9 @@ use crate::{
 
 /// Bounds the threads and memory that decoding takes, however many uploads arrive at once.
 static DECODERS: Semaphore = Semaphore::const_new(2);
+/// Each has a database connection while it stores its sheet.
+static STORING: Semaphore = Semaphore::const_new(8);
+const WAIT_TO_STORE: Duration = Duration::from_secs(5);
 
 struct AddTexture {
     upload: TextureAdded,
@@ -50,10 +53,10 @@ pub(crate) struct Upload {
     #[param(value_type = Part)]
     part: String,
     /// 1 to 100 characters.
-    #[param(example = "Royal")]
+    #[param(example = "Royal", min_length = 1, max_length = 100)]
     collection: String,
     /// 1 to 100 characters.
-    #[param(example = "Crown")]
+    #[param(example = "Crown", min_length = 1, max_length = 100)]
     name: String,
     /// Up to 500 characters, for packs' credits. Like the next two, it stays in the log for good.
     author: Option<String>,
@@ -117,9 +120,13 @@ pub(crate) async fn add_texture(
 
     // Decide, store, append: a refusal leaves no object, and a crash leaves no event without one.
     decision.decide(&load().await?.state)?;
+    let waited = timeout(WAIT_TO_STORE, STORING.acquire()).await;
+    let turn =
+        waited.map_err(|_| Problem::overloaded("too many uploads are waiting for the object store"))?;
     let mut hold = services.log.database().hold_objects().await?;
     services.store.put(&objects::upload(tenant, sheet), png.into()).await?;
     hold.confirm().await?;
+    drop(turn);
     let created = answer(StatusCode::CREATED, Some(UploadedTexture::from(decision.upload.clone())));
     write.holding(hold).execute(load, &decision, |_, _| created.clone()).await
 }

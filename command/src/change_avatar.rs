@@ -1,6 +1,7 @@
-use std::sync::Arc;
+use std::{future::ready, sync::Arc};
 
 use axum::{extract::State, http::StatusCode};
+use futures_util::future::Either::{Left, Right};
 use wardrobe_api::{
     Problem,
     auth::{Identity, Member},
@@ -64,10 +65,16 @@ pub(crate) async fn change_avatar(
 ) -> Result<Written<ResolvedAvatar>, Problem> {
     commands.throttle.write(identity.account)?;
     let log = &commands.services.log;
-    let (catalogue, _) = commands.catalogue(site.tenant.id).await?;
+    // Asked for together, these share one statement. Only a retry reads the account again.
+    let ((catalogue, _), account) =
+        tokio::try_join!(commands.catalogue(site.tenant.id), log.account(identity.account))?;
+    let mut account = Some(account);
+    let load = || {
+        account.take().map_or_else(|| Right(log.account(identity.account)), |first| Left(ready(Ok(first))))
+    };
     let decision = ChangeAvatar { player: identity, choice: &choice, catalogue: &catalogue };
     let metadata = request.metadata(Actor::account(identity.account), &site);
-    let position = execute(log, || log.account(identity.account), &decision, &metadata).await?.position;
+    let position = execute(log, load, &decision, &metadata).await?.position;
 
     let avatar = catalogue.resolve(Some(&catalogue.check(&choice)?)).into();
     Ok(commands.acknowledge(position, StatusCode::OK, Some(avatar)).await)

@@ -52,7 +52,7 @@ pub struct Outcome<S> {
 
 pub async fn execute<D: Decision, L>(
     log: &Log,
-    load: impl Fn() -> L,
+    mut load: impl FnMut() -> L,
     decision: &D,
     metadata: &Metadata,
 ) -> Result<Outcome<D::State>, Failure>

@@ -66,7 +66,9 @@ pub(crate) fn edited(upload: &TextureAdded, to: Details) -> Option<Event> {
 #[serde(default, deny_unknown_fields)]
 #[schema(example = json!({"name": "Golden crown"}))]
 struct TextureEdit {
+    #[schema(min_length = 1, max_length = 100)]
     collection: Option<String>,
+    #[schema(min_length = 1, max_length = 100)]
     name: Option<String>,
     #[serde(deserialize_with = "null_as_empty")]
     author: Option<String>,

@@ -55,7 +55,7 @@ struct NewUser {
 
 /// Sign up anonymously
 #[utoipa::path(
-    post, path = "/api/v1/auth/anonymous", tag = "Players", request_body = Option<NewAccount>,
+    post, path = "/api/v1/auth/anonymous", tag = "Players", request_body = NewAccount,
     responses(
         (status = 201, description = "The new account.", body = SignedUp),
         (status = 400, description = "`unknown_texture`, `unknown_companion`, `unknown_hue`, `duplicate_part`, `no_body`"),

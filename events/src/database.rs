@@ -33,7 +33,7 @@ impl Database {
             ("client_min_messages", "warning"),
             ("jit", "off"),
         ]);
-        Self { pool: pool(options.clone(), 6), holds: pool(options, 4) }
+        Self { pool: pool(options.clone(), 6), holds: pool(options, 10) }
     }
 
     /// For short statements, each wrapped in [`bounded`].
