@@ -88,7 +88,7 @@ pub(crate) enum Task {
         /// An archive from `wardrobe backup`
         file: PathBuf,
     },
-    Import(ImportArgs),
+    Import(Box<ImportArgs>),
     Pack(PackArgs),
     /// Print a script that completes commands in your shell
     #[command(

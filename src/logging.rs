@@ -9,6 +9,8 @@ use crate::settings::{LogFormat, Settings};
 pub(crate) fn start(settings: &Settings, is_server: bool) {
     let level = settings.log_level.unwrap_or(if is_server { LevelFilter::INFO } else { LevelFilter::WARN });
     let filter = Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("wardrobe", level);
+    // The pool warns of each connection that it finds closed; what that does to a request, we log ourselves.
+    let filter = filter.with_target("sqlx_core::pool", level.min(LevelFilter::ERROR));
     let is_terminal = stderr().is_terminal();
     let lines = fmt::layer().with_writer(stderr).with_ansi(is_terminal).log_internal_errors(false);
     let lines = match settings.log_format.unwrap_or(if is_terminal || !is_server {

@@ -11,8 +11,12 @@ use crate::{
 };
 
 fn load(rig: &Rig, server: &Server, lua: &str, path: &str) -> Result<Load> {
-    let (lua, url, tokens) = (script(lua), format!("{}{path}", server.url), rig.file("tokens", rig.tokens.join("\n"))?);
-    wrk(Command::new("wrk"), ["--script".as_ref(), lua.as_ref(), url.as_ref(), "--".as_ref(), tokens.as_ref()])
+    let (lua, url, tokens) =
+        (script(lua), format!("{}{path}", server.url), rig.file("tokens", rig.tokens.join("\n"))?);
+    wrk(
+        Command::new("wrk"),
+        ["--script".as_ref(), lua.as_ref(), url.as_ref(), "--".as_ref(), tokens.as_ref()],
+    )
 }
 
 pub(crate) async fn read(rig: &Rig) -> Result<()> {
@@ -21,7 +25,10 @@ pub(crate) async fn read(rig: &Rig) -> Result<()> {
         "create table plain_user as select row_number() over ()::int as key, avatar from views.app_user;
          alter table plain_user add primary key (key); analyze plain_user",
     )?;
-    let select = format!("\\set key random(1, {})\nselect avatar from plain_user where key = :key", rig.history.accounts);
+    let select = format!(
+        "\\set key random(1, {})\nselect avatar from plain_user where key = :key;\n",
+        rig.history.accounts
+    );
     let round = |_| Ok((load(rig, &server, "me.lua", "/api/v1/me")?.rate(), pgbench(rig, &select)?));
     let rounds: Vec<_> = (0..ROUNDS).map(round).collect::<Result<_>>()?;
     report::ratio("`GET /me`", &rounds, report::per_second, Target::AtLeast(1.0));
@@ -31,8 +38,12 @@ pub(crate) async fn read(rig: &Rig) -> Result<()> {
 pub(crate) async fn write(rig: &Rig) -> Result<()> {
     let server = rig.serve()?;
     rig.sql("create table plain_event (id bigserial primary key, data jsonb not null)")?;
-    let insert = r#"insert into plain_event (data) values ('{"textures": ["body-1", "eyes-1", "outfit-1", "hair-1"]}')"#;
-    let head = || anyhow::Ok(rig.sql("select stream_version from eventstore.streams where stream_id = 0")?.parse::<f64>()?);
+    let insert = r#"insert into plain_event (data) values ('{"textures": ["body-1", "eyes-1", "outfit-1", "hair-1"]}');"#;
+    let head = || {
+        anyhow::Ok(
+            rig.sql("select stream_version from eventstore.streams where stream_id = 0")?.parse::<f64>()?,
+        )
+    };
     let (mut rounds, mut p99s) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
         let before = head()?;

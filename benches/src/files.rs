@@ -17,7 +17,9 @@ use crate::{
 
 pub(crate) async fn measure(rig: &Rig) -> Result<()> {
     let server = Server::start(rig.configure(on_core(0, binary())).args(["serve", "--log-level", "warn"]))?;
-    let fetch = async |path: &str| reqwest::get(format!("{}{path}", server.url)).await?.error_for_status()?.bytes().await;
+    let fetch = async |path: &str| {
+        reqwest::get(format!("{}{path}", server.url)).await?.error_for_status()?.bytes().await
+    };
     let catalogue = fetch("/api/v1/avatars").await?;
     let json: Value = serde_json::from_slice(&catalogue)?;
     let sheet_path = json["fallback"]["textures"][0]["url"].as_str().context("a sheet's URL")?;
@@ -36,9 +38,15 @@ pub(crate) async fn measure(rig: &Rig) -> Result<()> {
     for (name, path, bytes) in [("catalogue", "/api/v1/avatars", catalogue), ("sheet", sheet_path, sheet)] {
         rig.file(name, &bytes)?;
         let rate = |url: String| wrk(on_core(1, "wrk"), [url.as_ref()]).map(|load| load.rate());
-        let round = |_| Ok((rate(format!("{}{path}", server.url))?, rate(format!("http://{address}/{name}"))?));
+        let round =
+            |_| Ok((rate(format!("{}{path}", server.url))?, rate(format!("http://{address}/{name}"))?));
         let rounds: Vec<_> = (0..ROUNDS).map(round).collect::<Result<_>>()?;
-        report::ratio(&format!("{name} ({} bytes)", bytes.len()), &rounds, report::per_second, Target::AtLeast(0.9));
+        report::ratio(
+            &format!("{name} ({} bytes)", bytes.len()),
+            &rounds,
+            report::per_second,
+            Target::AtLeast(0.9),
+        );
     }
     Ok(())
 }

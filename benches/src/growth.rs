@@ -53,7 +53,11 @@ const REQUESTS: [(&str, Request, Target); 11] = [
     ("change by the busiest account", |to| to.wear(), SLOWER),
     ("audit page", |to| to.audit(""), SLOWER),
     ("audit page of a rare type", |to| to.audit("type=TenantCreated"), SLOWER),
-    ("audit page from the first sign-ups", |to| to.audit("type=AccountCreated&from=2020-01-01T00:00:00Z"), SLOWER),
+    (
+        "audit page from the first sign-ups",
+        |to| to.audit("type=AccountCreated&from=2020-01-01T00:00:00Z"),
+        SLOWER,
+    ),
     ("sign-up where the textures are", |to| to.request(Method::POST, "shop", "auth/anonymous"), SLOWER),
     ("upload where the textures are", |to| to.upload(), SLOWER),
     ("random avatar where the textures are", |to| to.get("shop", "avatars/random"), SLOWER),
@@ -62,13 +66,17 @@ const REQUESTS: [(&str, Request, Target); 11] = [
 
 impl<'a> Caller<'a> {
     async fn start(rig: &'a Rig) -> Result<Self> {
-        let mut caller = Self { rig, server: rig.serve()?, client: Client::new(), sheet: Vec::new(), sent: 0 };
-        caller.sheet = caller.get("default", "avatar-renders/template.png").send().await?.bytes().await?.into();
+        let mut caller =
+            Self { rig, server: rig.serve()?, client: Client::new(), sheet: Vec::new(), sent: 0 };
+        caller.sheet =
+            caller.get("default", "avatar-renders/template.png").send().await?.bytes().await?.into();
         Ok(caller)
     }
 
     fn request(&self, method: Method, tenant: &str, path: &str) -> RequestBuilder {
-        self.client.request(method, format!("{}/api/v1/{path}", self.server.url)).header("host", format!("{tenant}.localhost"))
+        self.client
+            .request(method, format!("{}/api/v1/{path}", self.server.url))
+            .header("host", format!("{tenant}.localhost"))
     }
 
     fn get(&self, tenant: &str, path: &str) -> RequestBuilder {

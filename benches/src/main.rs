@@ -20,7 +20,11 @@ const WORKLOADS: [&str; 8] = ["start", "growth", "rebuild", "files", "me", "idle
 async fn main() -> Result<()> {
     let chosen: Vec<String> = std::env::args().skip(1).collect();
     for name in &chosen {
-        ensure!(WORKLOADS.contains(&name.as_str()), "{name:?} is no workload; choose from {}", WORKLOADS.join(", "));
+        ensure!(
+            WORKLOADS.contains(&name.as_str()),
+            "{name:?} is no workload; choose from {}",
+            WORKLOADS.join(", ")
+        );
     }
     let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, most_files, most_files)?;
@@ -29,7 +33,9 @@ async fn main() -> Result<()> {
         let rig = Rig::with(History::LARGE).await?;
         report::heading();
         // In this order, since `wear` lengthens the log that the others measure.
-        for name in WORKLOADS.into_iter().filter(|name| chosen.is_empty() || chosen.iter().any(|it| it == name)) {
+        for name in
+            WORKLOADS.into_iter().filter(|name| chosen.is_empty() || chosen.iter().any(|it| it == name))
+        {
             match name {
                 "start" => growth::start(&rig).await?,
                 "growth" => growth::compare(&Rig::with(History::SMALL).await?, &rig).await?,

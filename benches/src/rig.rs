@@ -32,8 +32,10 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(crate) const LARGE: Self = Self { events: 1_000_000, accounts: 100_000, tenants: 1000, textures: 10_000, changes: 10_000 };
-    pub(crate) const SMALL: Self = Self { events: 100_000, accounts: 10_000, tenants: 100, textures: 1000, changes: 1000 };
+    pub(crate) const LARGE: Self =
+        Self { events: 1_000_000, accounts: 100_000, tenants: 1000, textures: 10_000, changes: 10_000 };
+    pub(crate) const SMALL: Self =
+        Self { events: 100_000, accounts: 10_000, tenants: 100, textures: 1000, changes: 1000 };
 }
 
 pub(crate) struct Rig {
@@ -51,13 +53,27 @@ impl Rig {
         eprintln!("Making a history of {events} events…");
         let mut rig = Self { history, folder: TempDir::new()?, tokens: Vec::new(), keys: Default::default() };
         // With no projector, this only keeps PostgreSQL running.
-        let _server = Server::start(rig.wardrobe().args(["serve", "--roles", "query"]))?;
+        let _server =
+            Server::start(rig.wardrobe().args(["serve", "--roles", "query", "--log-level", "warn"]))?;
         output(rig.wardrobe().args(["tenant", "create", "shop"]))?;
-        let key = |tenant| output(rig.wardrobe().args(["admin-key", "create", "--name", "Bench", "--tenant", tenant]));
+        let key = |tenant| {
+            output(rig.wardrobe().args(["admin-key", "create", "--name", "Bench", "--tenant", tenant]))
+        };
         rig.keys = [key("default")?, key("shop")?];
 
-        let sizes = [("events", events), ("accounts", accounts), ("tenants", tenants), ("textures", textures), ("changes", changes)];
-        output(rig.psql().args(sizes.map(|(name, size)| format!("--set={name}={size}"))).arg("-f").arg(script("history.sql")))?;
+        let sizes = [
+            ("events", events),
+            ("accounts", accounts),
+            ("tenants", tenants),
+            ("textures", textures),
+            ("changes", changes),
+        ];
+        output(
+            rig.psql()
+                .args(sizes.map(|(name, size)| format!("--set={name}={size}")))
+                .arg("-f")
+                .arg(script("history.sql")),
+        )?;
         output(rig.wardrobe().arg("rebuild"))?;
         rig.sql("vacuum analyze")?;
 
@@ -89,7 +105,9 @@ impl Rig {
     }
 
     pub(crate) fn serve(&self) -> Result<Server> {
-        Server::start(self.wardrobe().arg("serve").stderr(fs::File::create(self.folder.path().join("server.log"))?))
+        Server::start(
+            self.wardrobe().arg("serve").stderr(fs::File::create(self.folder.path().join("server.log"))?),
+        )
     }
 
     /// A PostgreSQL client. It connects while a server runs, over the socket that the server uses.
@@ -138,7 +156,8 @@ impl Process {
     /// A figure of `/proc/<pid>/status`, in bytes: `VmRSS` now, or `VmHWM` at its peak.
     pub(crate) fn memory(&self, field: &str) -> Option<f64> {
         let status = fs::read_to_string(format!("/proc/{}/status", self.0.id())).ok()?;
-        let kibibytes: f64 = status.lines().find(|line| line.starts_with(field))?.split_whitespace().nth(1)?.parse().ok()?;
+        let kibibytes: f64 =
+            status.lines().find(|line| line.starts_with(field))?.split_whitespace().nth(1)?.parse().ok()?;
         Some(kibibytes * 1024.0)
     }
 }

@@ -29,8 +29,15 @@ async fn join(server: &Server, token: &str, room: usize) -> Result<Socket> {
     let stream = TcpStream::connect(address).await?;
     stream.set_nodelay(true)?;
     let config = Some(WebSocketConfig::default().read_buffer_size(16 * 1024));
-    let (mut socket, _) = client_async_with_config(format!("ws://{address}/api/v1/gateway"), stream, config).await?;
-    socket.send(json!({"type": "join", "token": token, "room": room.to_string(), "name": "Player"}).to_string().into()).await?;
+    let (mut socket, _) =
+        client_async_with_config(format!("ws://{address}/api/v1/gateway"), stream, config).await?;
+    socket
+        .send(
+            json!({"type": "join", "token": token, "room": room.to_string(), "name": "Player"})
+                .to_string()
+                .into(),
+        )
+        .await?;
     let first = socket.next().await.context("the socket closed")??;
     ensure!(first.to_text()?.starts_with(r#"{"type":"welcome""#), "no welcome, but {first}");
     Ok(socket)
@@ -41,7 +48,8 @@ pub(crate) async fn idle(rig: &Rig) -> Result<()> {
         let server = rig.serve()?;
         let before = server.resident_bytes()?;
         let mut listeners = JoinSet::new();
-        let joins = (0..IDLE_CONNECTIONS).map(|player| join(&server, &rig.tokens[player], player % (IDLE_CONNECTIONS / per_room)));
+        let joins = (0..IDLE_CONNECTIONS)
+            .map(|player| join(&server, &rig.tokens[player], player % (IDLE_CONNECTIONS / per_room)));
         let mut sockets = stream::iter(joins).buffer_unordered(32);
         while let Some(socket) = sockets.try_next().await? {
             listeners.spawn(socket.count());
@@ -73,7 +81,12 @@ pub(crate) async fn crowded(rig: &Rig) -> Result<()> {
     let delivered = 100.0 * delays.len() as f64 / sent as f64;
     let rank = delays.len() * 99 / 100;
     let p99 = f64::from(*delays.select_nth_unstable(rank).1) / 1000.0;
-    report::figure(&format!("{CROWD} players at 10 moves/s, p99 delivery"), p99, " ms", Target::AtMost(150.0));
+    report::figure(
+        &format!("{CROWD} players at 10 moves/s, p99 delivery"),
+        p99,
+        " ms",
+        Target::AtMost(150.0),
+    );
     report::figure("those moves that arrived unmerged", delivered, " %", Target::None);
     Ok(())
 }

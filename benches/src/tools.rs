@@ -45,12 +45,15 @@ impl Load {
 /// `arguments` end with the URL, or with what a script takes after it.
 pub(crate) fn wrk<'a>(mut wrk: Command, arguments: impl IntoIterator<Item = &'a OsStr>) -> Result<Load> {
     let text = output(wrk.args(["--latency", "-t", "1", "-c", CONNECTIONS, "-d", SECONDS]).args(arguments))?;
-    let word = |marker: &str, index: usize| text.lines().find(|line| line.contains(marker))?.split_whitespace().nth(index);
+    let word = |marker: &str, index: usize| {
+        text.lines().find(|line| line.contains(marker))?.split_whitespace().nth(index)
+    };
     let number = |marker, index| word(marker, index).and_then(|word| word.parse::<f64>().ok());
     let read = || {
         let (answers, p99) = (number("requests in", 0)?, word(" 99%", 1)?);
         let (amount, unit) = p99.split_at(p99.find(char::is_alphabetic)?);
-        let scale = [("us", 0.001), ("ms", 1.0), ("s", 1000.0)].into_iter().find(|(name, _)| *name == unit)?.1;
+        let scale =
+            [("us", 0.001), ("ms", 1.0), ("s", 1000.0)].into_iter().find(|(name, _)| *name == unit)?.1;
         Some(Load {
             successes: answers - number("Non-2xx", 4).unwrap_or(0.0),
             seconds: answers / number("Requests/sec", 1)?,
@@ -62,8 +65,10 @@ pub(crate) fn wrk<'a>(mut wrk: Command, arguments: impl IntoIterator<Item = &'a 
 
 /// Transactions a second, with prepared statements.
 pub(crate) fn pgbench(rig: &Rig, transaction: &str) -> Result<f64> {
-    let options = ["--no-vacuum", "--protocol=prepared", "--jobs=2", "--client", CONNECTIONS, "--time", SECONDS];
-    let text = output(rig.client("pgbench").args(options).arg("--file").arg(rig.file("pgbench.sql", transaction)?))?;
+    let options =
+        ["--no-vacuum", "--protocol=prepared", "--jobs=2", "--client", CONNECTIONS, "--time", SECONDS];
+    let text =
+        output(rig.client("pgbench").args(options).arg("--file").arg(rig.file("pgbench.sql", transaction)?))?;
     let rate = text.lines().find_map(|line| line.strip_prefix("tps = ")?.split(' ').next()?.parse().ok());
     rate.with_context(|| format!("cannot read pgbench's output:\n{text}"))
 }

@@ -16,7 +16,7 @@ use crate::{Queries, catalogue::Document, language::Language};
 #[into_params(parameter_in = Query)]
 pub(crate) struct When {
     /// A position, or an RFC 3339 time.
-    #[param(example = "40")]
+    #[param(example = "40", min_length = 1)]
     at: String,
 }
 

@@ -6,8 +6,9 @@ use axum::{Router, http::header, routing::get};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use wardrobe_api::ProblemDetails;
-use wardrobe_avatar::{Direction, Part, UploadTint};
+use wardrobe_avatar::{Direction, Hue, Part, UploadTint};
 use wardrobe_command::Commands;
+use wardrobe_events::Event;
 use wardrobe_gateway::Gateway;
 use wardrobe_query::Queries;
 
@@ -66,12 +67,30 @@ fn document() -> Value {
         "player": bearer("A token from signing up, or from the tenant's issuer."),
         "admin": bearer("An admin key, or an issuer's token with the admin claim."),
     });
+    list_vocabularies(&mut document);
+    document["paths"]["/api/v1/auth/anonymous"]["post"]["requestBody"]["required"] = false.into();
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             complete(operation, method != "get" && !path.ends_with("/resolve"));
         }
     }
     document
+}
+
+/// These are plain strings in the handlers, so that an error can name the word and its alternatives.
+fn list_vocabularies(document: &mut Value) {
+    let hue = json!({"type": "string", "enum": Hue::ALL.map(Hue::id)});
+    let schemas = &mut document["components"]["schemas"];
+    schemas["Choice"]["properties"]["hues"]["additionalProperties"] = hue.clone();
+    schemas["RecipeTexture"]["properties"]["hue"] = json!({"oneOf": [hue, {"type": "null"}]});
+    let audit = &mut document["paths"]["/api/v1/admin/audit"]["get"]["parameters"];
+    for parameter in audit.as_array_mut().into_iter().flatten() {
+        match parameter["name"].as_str() {
+            Some("type") => parameter["schema"]["enum"] = json!(Event::NAMES),
+            Some("format") => parameter["schema"]["enum"] = json!(["json", "csv"]),
+            _ => {}
+        }
+    }
 }
 
 fn complete(operation: &mut Value, is_write: bool) {

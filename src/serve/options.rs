@@ -97,6 +97,9 @@ impl Options {
                 "{WHY}, and they must share their objects: set WARDROBE_S3_BUCKET, or one WARDROBE_DATA_DIR for all"
             );
         }
+        if self.has(Role::Gateway) && !has_all_roles && given(&self.nats_url).is_none() {
+            tracing::warn!("without NATS_URL, players on this gateway cannot meet those on another");
+        }
         self.default_tenant().map(drop)
     }
 }

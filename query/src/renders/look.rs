@@ -16,7 +16,7 @@ use crate::{Queries, file::File};
 #[into_params(parameter_in = Query)]
 pub(crate) struct LookParameters {
     /// Ids with commas between them, a body among them.
-    #[param(example = "body-3,eyes-1,outfit-2,hair-2")]
+    #[param(example = "body-3,eyes-1,outfit-2,hair-2", min_length = 1)]
     textures: String,
     /// `part:hue`, with commas between them.
     #[param(example = "hair:teal")]
