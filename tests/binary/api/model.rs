@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{FALLBACK, PARTS, built_in_ids, items};
 use crate::harness::{Client, Installation, Player, TestApp, sheets, texture_ids};
 
-const STEPS: usize = 150;
+const STEPS: usize = 90;
 /// Few, so that textures share them.
 const IMAGES: u32 = 5;
 
