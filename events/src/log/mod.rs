@@ -109,9 +109,7 @@ impl Log {
 
     /// The installation's id. It is found without the fold, so the registry's other events need not be readable.
     pub async fn installation(&self) -> Result<Option<Uuid>, Error> {
-        let first = "select (data ->> 'id')::uuid from eventstore.streams
-            join eventstore.stream_events as link using (stream_id) join eventstore.events using (event_id)
-            where stream_uuid = $1 and event_type = 'InstallationCreated' order by link.stream_version limit 1";
+        let first = include_str!("../../sql/installation.sql");
         bounded(
             sqlx::query_scalar(first)
                 .bind(Stream::Registry.to_string())
