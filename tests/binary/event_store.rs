@@ -7,7 +7,7 @@ use wardrobe_events::{
     AccountId, Actor, Database, Error, Event, Log, Metadata, Position, Stream, TenantId, event::AccountClosed,
 };
 
-use crate::harness::{Installation, in_time};
+use crate::harness::{Installation, Proxy, eventually, in_time};
 
 async fn empty_log() -> (Installation, Log) {
     let installation = Installation::new().await;
@@ -205,4 +205,25 @@ async fn under_racing_writers_successes_equal_events_positions_have_no_gaps_and_
     let streams_with_gaps = "select count(*) from eventstore.streams as stream
         where stream_version <> (select count(*) from eventstore.stream_events where stream_id = stream.stream_id)";
     assert_eq!(installation.number(streams_with_gaps).await, 0);
+}
+
+#[tokio::test]
+async fn an_append_whose_answer_was_lost_is_stored_once_and_succeeds() {
+    let (installation, _) = empty_log().await;
+    let proxy = Proxy::to(&installation.database().url);
+    let log = Log::new(&Database::new(proxy.reroute(&installation.database().url).parse().unwrap()));
+    assert_eq!(append(&log, 1, 0, 1).await, Some(1));
+
+    // The append waits for $all inside the database while its connection is cut, and commits unheard.
+    let (mut rival, mut onlooker) = (installation.connect().await, installation.connect().await);
+    rival.execute("begin; select from eventstore.streams where stream_id = 0 for update").await.unwrap();
+    let lose_the_answer = async {
+        let waiting = "select true from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+        eventually("the append waits", async || onlooker.fetch_optional(waiting).await.unwrap()).await;
+        proxy.cut();
+        proxy.resume();
+        rival.execute("commit").await.unwrap();
+    };
+    assert_eq!(tokio::join!(append(&log, 1, 1, 1), lose_the_answer).0, Some(2));
+    assert_eq!(installation.head().await, 2);
 }

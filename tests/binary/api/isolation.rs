@@ -36,7 +36,7 @@ async fn no_route_shows_or_changes_what_is_another_tenants() {
     for operation in &operations {
         let caller = if operation.guard() == Some("player") { &rival_player } else { &rival };
         let answer = operation.call(caller, &sample).await;
-        for secret in ["Secret", &sample.player.id, &app.tenant.id] {
+        for secret in ["Hidden", &sample.player.id, &app.tenant.id] {
             assert!(!answer.text().contains(secret), "{secret} in {answer:?}");
         }
         if operation.names_a_texture()

@@ -16,7 +16,7 @@ pub(super) struct Sample {
 
 impl Sample {
     pub(super) async fn make(app: &TestApp) -> Self {
-        let body = app.admin.upload("body", "Secret robot", sheets::numbered(1)).await;
+        let body = app.admin.upload("body", "Hidden robot", sheets::numbered(1)).await;
         let player = app.visitor.sign_up().await;
         player.wear(&[&body.id]).await.ok();
         let recipe =
@@ -81,7 +81,7 @@ impl Operation {
         let request = match &*self.path {
             _ if self.description["requestBody"].is_null() => request,
             "/api/v1/admin/avatars" => request.header("content-type", "image/png").body(sheets::numbered(2)),
-            "/api/v1/admin/avatars/{texture}" => request.json(&json!({"name": "Secret android"})),
+            "/api/v1/admin/avatars/{texture}" => request.json(&json!({"name": "Hidden android"})),
             "/api/v1/admin/history/revert" => request.json(&json!({"to": position})),
             "/api/v1/admin/tenant" => request.json(&json!({"anonymousSignUp": true})),
             "/api/v1/auth/anonymous" => request.json(&json!({"avatar": {"textures": [id]}})),
