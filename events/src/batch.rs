@@ -59,9 +59,11 @@ struct Worker {
 
 impl Worker {
     async fn serve<B: Batch>(mut self, mut queue: mpsc::Receiver<Job<B>>) {
-        let mut jobs = Vec::new();
-        while queue.recv_many(&mut jobs, LARGEST_BATCH).await > 0 {
-            let (requests, replies): (Vec<_>, Vec<_>) = jobs.drain(..).unzip();
+        while let Some(first) = queue.recv().await {
+            // Requests that have already reached the process get to queue too, and share the statement.
+            tokio::task::yield_now().await;
+            let others = (1..LARGEST_BATCH).map_while(|_| queue.try_recv().ok());
+            let (requests, replies): (Vec<_>, Vec<_>) = [first].into_iter().chain(others).unzip();
             let limit = PATIENCE + requests.iter().map(B::extra_time).sum::<Duration>();
             match timeout(limit, self.run(&requests)).await.unwrap_or(Err(Error::Timeout)) {
                 Ok(answers) => {
