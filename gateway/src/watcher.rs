@@ -11,6 +11,7 @@ use crate::{lobby::Lobby, room::Input};
 /// Under heavy writing, this gathers many changes into each look.
 const REST: Duration = Duration::from_millis(20);
 const AFTER_FAILURE: Duration = Duration::from_millis(500);
+const EVENTS_AT_ONCE: i64 = 10_000;
 const LOOK_UPS_AT_ONCE: usize = 256;
 
 pub(crate) async fn run(lobby: Arc<Lobby>) {
@@ -28,11 +29,12 @@ pub(crate) async fn run(lobby: Arc<Lobby>) {
         // Before the first snapshot there were no players, and so nothing to look back on.
         if lobby.is_empty() || accounts_seen == Position(0) {
             accounts_seen = seen.position;
-        } else if accounts_seen < seen.position
-            && let Ok(changed) = lobby.services.log.changed_accounts(accounts_seen, seen.position).await
-        {
+        }
+        while accounts_seen < seen.position {
+            let until = seen.position.min(Position(accounts_seen.0 + EVENTS_AT_ONCE));
+            let Ok(changed) = lobby.services.log.changed_accounts(accounts_seen, until).await else { break };
             lobby.mark_stale(changed);
-            accounts_seen = seen.position;
+            accounts_seen = until;
         }
 
         if look_up_stale(&lobby).await && accounts_seen >= seen.position {

@@ -37,10 +37,13 @@ pub(crate) async fn run(log: &Log, bus: &Bus, mut appends: watch::Receiver<()>) 
     let Some(client) = bus.client() else { return std::future::pending().await };
     let mut jetstream = jetstream::new(client.clone());
     jetstream.set_timeout(Duration::from_secs(3));
+    let mut last_failure = String::new();
     loop {
         if bus.is_connected()
             && let Err(error) = relay(log, &jetstream, &mut appends).await
+            && error.to_string() != last_failure
         {
+            last_failure = error.to_string();
             tracing::warn!(%error, "the relay stopped; starting it again");
         }
         sleep(POLL).await;

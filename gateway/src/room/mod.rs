@@ -56,6 +56,8 @@ struct Room {
     members: Members,
     /// Of the members' catalogue.
     edition: Edition,
+    /// The catalogue changed and could not be read, so each heartbeat tries again.
+    is_stale: bool,
     peers: Peers,
     last_heard: HashMap<Uuid, Instant>,
 }
@@ -64,7 +66,7 @@ pub(crate) async fn run(lobby: Arc<Lobby>, tenant: TenantId, name: Label, mut in
     let peers = Peers::meet(&lobby.bus, tenant, &name);
     let empty = Catalogue { built_ins: Arc::default(), offers_built_ins: false, uploads: Arc::default() };
     let (members, edition, last_heard) = (Members::new(empty), Edition::default(), HashMap::new());
-    let mut room = Room { lobby, tenant, name, members, edition, peers, last_heard };
+    let mut room = Room { lobby, tenant, name, members, edition, is_stale: false, peers, last_heard };
 
     let greeted = Instant::now() + GREETING;
     while room.peers.may_exist()
@@ -87,8 +89,11 @@ pub(crate) async fn run(lobby: Arc<Lobby>, tenant: TenantId, name: Label, mut in
                 }
                 tick = Instant::now() + TICK;
             }
-            () = sleep_until(heartbeat), if room.peers.may_exist() => {
+            () = sleep_until(heartbeat), if room.peers.may_exist() || room.is_stale => {
                 room.beat();
+                if room.is_stale {
+                    room.take(Input::CatalogueChanged).await;
+                }
                 heartbeat = Instant::now() + HEARTBEAT;
             }
         }
@@ -116,7 +121,7 @@ impl Room {
                 let _ = self.freshen(row.position).await;
                 self.members.set_account(account, row);
             }
-            Input::CatalogueChanged => drop(self.freshen(Position(0)).await),
+            Input::CatalogueChanged => self.is_stale = self.freshen(Position(0)).await.is_err(),
         }
     }
 
