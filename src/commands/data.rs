@@ -58,8 +58,9 @@ pub(super) async fn backup(
     installation: &Installation,
     file: &Path,
 ) -> Result<ExitCode> {
+    let log = installation.log();
     let done =
-        wardrobe_ops::backup(&installation.log(), &installation.store, secret::read(settings)?, file).await?;
+        wardrobe_ops::backup(&log, &installation.store, secret::own(settings, &log).await?, file).await?;
     done.faults.iter().for_each(|fault| note(format_args!("Left out, because the {fault}")));
     settings.report(
         &done,
@@ -72,6 +73,9 @@ pub(super) async fn restore(settings: &Settings, file: &Path) -> Result<()> {
     let archive = Archive::check(file).await?;
     let installation = Installation::create(settings).await?;
     let log = installation.log();
+    if let Some(token_secret) = &archive.token_secret {
+        secret::check_room_for(token_secret, settings, &log).await?;
+    }
     let keep_secret =
         || archive.token_secret.as_ref().map_or(Ok(()), |token_secret| secret::write(settings, token_secret));
     let head = archive.restore(&log, &installation.store, keep_secret).await?;

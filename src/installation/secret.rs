@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use wardrobe_api::auth::Tokens;
 use wardrobe_avatar::Digest;
 use wardrobe_command::startup::register_secret;
-use wardrobe_events::Log;
+use wardrobe_events::{Error, Log};
 use wardrobe_storage::write_durably;
 
 use crate::settings::Settings;
@@ -21,13 +21,32 @@ pub(crate) fn path(settings: &Settings) -> Result<PathBuf> {
 }
 
 /// The generated secret, if there is one.
-pub(crate) fn read(settings: &Settings) -> Result<Option<String>> {
+fn read(settings: &Settings) -> Result<Option<String>> {
     let Ok(path) = path(settings) else { return Ok(None) };
     match fs::read_to_string(&path) {
         Ok(secret) => Ok(Some(secret.trim().into())),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
     }
+}
+
+/// The generated secret, unless it is that of another installation which uses this data folder.
+pub(crate) async fn own(settings: &Settings, log: &Log) -> Result<Option<String>> {
+    let registered = match log.registry().await {
+        Err(Error::Unreadable(_)) => return read(settings),
+        registry => registry?.state.generated_secret,
+    };
+    Ok(read(settings)?.filter(|secret| registered == Some(Digest::of(secret))))
+}
+
+/// Fails if writing `secret` would destroy another installation's.
+pub(crate) async fn check_room_for(secret: &str, settings: &Settings, log: &Log) -> Result<()> {
+    ensure!(
+        read(settings)?.is_none_or(|found| found == secret) || own(settings, log).await?.is_some(),
+        "{} is another installation's token secret; restore with a different WARDROBE_DATA_DIR",
+        path(settings)?.display()
+    );
+    Ok(())
 }
 
 pub(crate) fn write(settings: &Settings, secret: &str) -> Result<()> {

@@ -138,6 +138,28 @@ async fn a_target_that_is_in_use_is_refused_and_nothing_changes() {
     assert!(!target.server.log().contains("standing aside"));
 }
 
+#[tokio::test]
+async fn another_installations_token_secret_is_neither_overwritten_nor_backed_up() {
+    let (source, neighbour, s3) = tokio::join!(TestApp::start(), TestApp::start(), S3::start());
+    let archive = back_up(&source.installation).await;
+    let before = contents(&neighbour.installation).await;
+    let target = Installation::new().await.with_all(&s3.env());
+    let in_its_folder = target.with("WARDROBE_DATA_DIR", neighbour.installation.data_dir().display());
+
+    in_its_folder.run(&["restore", &archive]).await.failure("another installation's token secret");
+    assert_eq!(contents(&neighbour.installation).await, before);
+
+    target.run(&["restore", &archive]).await.success();
+    let holds_secret_of = |archive: &str, owner: &Installation| {
+        let mut tar = Vec::new();
+        GzDecoder::new(fs::File::open(archive).unwrap()).read_to_end(&mut tar).unwrap();
+        let secret = fs::read_to_string(owner.data_dir().join("token-secret")).unwrap();
+        String::from_utf8_lossy(&tar).contains(secret.trim())
+    };
+    assert!(holds_secret_of(&archive, &source.installation));
+    assert!(!holds_secret_of(&back_up(&in_its_folder).await, &neighbour.installation));
+}
+
 /// The archive with some bytes replaced, in gzip that is itself sound.
 fn with_replaced(archive: &[u8], from: &str, to: &str) -> Vec<u8> {
     let mut tar = Vec::new();
