@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use wardrobe_events::Position;
 use wardrobe_remote::{ImportArgs, PackArgs};
 use wardrobe_views::View;
@@ -25,6 +25,21 @@ pub(crate) struct Cli {
     pub command: Command,
     #[command(flatten)]
     pub settings: Settings,
+}
+
+impl Cli {
+    /// Reads the arguments and the environment, in which an empty variable counts as unset.
+    pub(crate) fn read() -> Self {
+        fn without_empty_variables(command: clap::Command) -> clap::Command {
+            let is_empty = |name| std::env::var_os(name).is_some_and(|value| value.is_empty());
+            let unset = |arg: Arg| {
+                if arg.get_env().map(ToOwned::to_owned).is_some_and(is_empty) { arg.env(None) } else { arg }
+            };
+            command.mut_args(unset).mut_subcommands(without_empty_variables)
+        }
+        let matches = without_empty_variables(Self::command()).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
 }
 
 #[derive(Subcommand)]
@@ -101,8 +116,6 @@ pub(crate) enum Task {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

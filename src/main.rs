@@ -11,7 +11,6 @@ mod settings;
 use std::{io::Write, process::ExitCode};
 
 use anyhow::{Result, bail};
-use clap::Parser;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::cli::{Cli, Command};
@@ -21,7 +20,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::read();
     logging::start(&cli.settings, matches!(cli.command, Command::Serve(_)));
     run(cli).await.unwrap_or_else(|error| {
         let _ = writeln!(std::io::stderr(), "error: {}", output::explain(&error));

@@ -116,10 +116,9 @@ pub(crate) async fn add_texture(
     let upload = TextureAdded { id, part, details, tint, sheet, pixels, size };
     let decision = AddTexture { upload, limit: services.limits.max_textures };
     let tenant = write.tenant();
-    let load = || services.log.inventory(tenant);
 
     // Decide, store, append: a refusal leaves no object, and a crash leaves no event without one.
-    decision.decide(&load().await?.state)?;
+    decision.decide(&services.log.inventory(tenant).await?.state)?;
     let waited = timeout(WAIT_TO_STORE, STORING.acquire()).await;
     let turn =
         waited.map_err(|_| Problem::overloaded("too many uploads are waiting for the object store"))?;
@@ -128,7 +127,12 @@ pub(crate) async fn add_texture(
     hold.confirm().await?;
     drop(turn);
     let created = answer(StatusCode::CREATED, Some(UploadedTexture::from(decision.upload.clone())));
-    write.holding(hold).execute(load, &decision, |_, _| created.clone()).await
+    let log = services.log.clone();
+    // A task of its own: a queued append goes ahead even if the caller hangs up, so the hold must too.
+    let append = async move {
+        write.holding(hold).execute(|| log.inventory(tenant), &decision, |_, _| created.clone()).await
+    };
+    tokio::spawn(append).await.map_err(Problem::internal)?
 }
 
 impl Upload {

@@ -3,7 +3,7 @@
 //! The key, the request's hash and the answer are stored in the metadata of the event that the write
 //! appends. A retry finds them by folding the stream, on any process and after any restart.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     body::Bytes,
@@ -12,6 +12,7 @@ use axum::{
 };
 use serde::Serialize;
 use serde_json::Value;
+use tokio::time::sleep;
 use wardrobe_api::{Problem, Site, auth::Admin, extract};
 use wardrobe_avatar::Digest;
 use wardrobe_events::{
@@ -25,6 +26,8 @@ use crate::{
 };
 
 const LONGEST_KEY: usize = 255;
+/// An append that timed out may still be running in the database, and commit this much later.
+const LATE_COMMIT: Duration = Duration::from_secs(3);
 
 pub(crate) struct AdminWrite {
     commands: Arc<Commands>,
@@ -117,9 +120,11 @@ impl AdminWrite {
             }
             let (stream, version) = (loaded.stream, loaded.version);
             drop(loaded);
-            if let Some(position) =
-                self.commands.services.log.append(stream, version, &events, &metadata).await?
-            {
+            let appended = self.commands.services.log.append(stream, version, &events, &metadata).await;
+            if let Some(hold) = self.hold.take_if(|_| matches!(appended, Err(Error::Timeout))) {
+                tokio::spawn(async { (sleep(LATE_COMMIT).await, drop(hold)) });
+            }
+            if let Some(position) = appended? {
                 self.hold = None;
                 return self.acknowledge(found.unwrap_or(position), answer).await;
             }

@@ -27,6 +27,8 @@ use std::sync::Arc;
 
 use utoipa_axum::{router::OpenApiRouter, routes};
 use wardrobe_api::{Role, Services};
+use wardrobe_avatar::Catalogue;
+use wardrobe_events::{Error, TenantId, event::Flags};
 
 pub use admin_keys::{CreateAdminKey, RevokeAdminKey};
 pub use configure_tenant::{ConfigureTenant, parse_issuer_url};
@@ -58,6 +60,18 @@ impl Commands {
             .routes(routes!(restore_texture::restore_texture))
             .routes(routes!(revert_catalogue::revert_catalogue))
             .routes(routes!(configure_tenant::configure_tenant))
+    }
+
+    /// A tenant's catalogue and flags according to the log, since commands never decide from a view.
+    async fn catalogue(&self, tenant: TenantId) -> Result<(Catalogue, Flags), Error> {
+        let log = &self.services.log;
+        let (built_ins, settings, inventory) =
+            tokio::try_join!(log.built_ins(), log.tenant(tenant), log.inventory(tenant))?;
+        let (flags, uploads) = (settings.state.flags, inventory.state.listed().clone());
+        Ok((
+            Catalogue { built_ins: built_ins.state, offers_built_ins: flags.built_in_avatars, uploads },
+            flags,
+        ))
     }
 }
 

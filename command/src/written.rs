@@ -10,8 +10,7 @@ use axum::{
 };
 use serde::Serialize;
 use wardrobe_api::{POSITION, Site, edge::REQUEST_ID};
-use wardrobe_avatar::Catalogue;
-use wardrobe_events::{Actor, Error, Metadata, Position, TenantId, event::Flags};
+use wardrobe_events::{Actor, Metadata, Position};
 
 use crate::Commands;
 
@@ -58,17 +57,5 @@ impl Commands {
     ) -> Written<T> {
         let _ = self.services.views.reach(position).await;
         Written { position, status, body }
-    }
-
-    /// A tenant's catalogue and flags according to the log, since commands never decide from a view.
-    pub(crate) async fn catalogue(&self, tenant: TenantId) -> Result<(Catalogue, Flags), Error> {
-        let log = &self.services.log;
-        let (built_ins, settings, inventory) =
-            tokio::try_join!(log.built_ins(), log.tenant(tenant), log.inventory(tenant))?;
-        let (flags, uploads) = (settings.state.flags, inventory.state.listed().clone());
-        Ok((
-            Catalogue { built_ins: built_ins.state, offers_built_ins: flags.built_in_avatars, uploads },
-            flags,
-        ))
     }
 }

@@ -9,6 +9,7 @@ use axum::{
 };
 use bytes::Bytes;
 use quick_cache::{Weighter, sync::Cache};
+use wardrobe_api::headers::already_has;
 use wardrobe_avatar::Digest;
 
 pub(crate) const PNG: &str = "image/png";
@@ -36,13 +37,10 @@ impl File {
 
     /// 200, or 304 if the request shows that it has this already.
     pub(crate) fn respond(&self, request: &HeaderMap, cache_control: &'static str) -> Response {
-        let lists = request.get_all(header::IF_NONE_MATCH).into_iter().filter_map(|list| list.to_str().ok());
-        let mut known = lists.flat_map(|list| list.split(',')).map(|tag| tag.trim().trim_start_matches("W/"));
-
         let mut response = Response::default();
         // Room for what the edge adds, so that the map does not grow.
         response.headers_mut().reserve(12);
-        if known.any(|tag| tag == "*" || self.etag == tag) {
+        if already_has(request, self.etag.as_bytes()) {
             *response.status_mut() = StatusCode::NOT_MODIFIED;
         } else {
             *response.body_mut() = Body::from(self.bytes.clone());

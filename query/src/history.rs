@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::HeaderMap};
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use wardrobe_api::{Problem, auth::Admin, extract::Query};
+use wardrobe_api::{
+    Problem,
+    auth::Admin,
+    extract::{Query, parse_time},
+};
 use wardrobe_avatar::Catalogue;
 use wardrobe_events::{Inventory, Moment, Position, Stream, TenantState};
 
@@ -62,17 +65,4 @@ pub(crate) async fn past_catalogue(
         (texture.url, texture.hue_url) = (format!("/api/v1/admin/avatars/{}/sheet", texture.id), None);
     }
     Ok(Json(PastCatalogue { position, catalogue }))
-}
-
-/// Reads a time from a query. `also` names what else the parameter could have been.
-pub(crate) fn parse_time(parameter: &str, given: &str, also: &str) -> Result<DateTime<Utc>, Problem> {
-    // The + of an offset that was not percent-encoded arrives as a space.
-    let repaired =
-        given.rsplit_once(' ').map(|(time, offset)| format!("{time}+{offset}")).unwrap_or_default();
-    let time = DateTime::parse_from_rfc3339(given).or_else(|_| DateTime::parse_from_rfc3339(&repaired));
-    time.map(|time| time.to_utc()).map_err(|_| {
-        Problem::parameter(format_args!(
-            "`{parameter}` is {given:?}; give {also}a time with its zone, such as 2026-03-01T09:30:00Z"
-        ))
-    })
 }

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use axum::http::{HeaderMap, HeaderName, header};
+use axum::http::{HeaderMap, header};
 use fluent_bundle::{FluentResource, concurrent::FluentBundle};
+use wardrobe_api::headers::acceptable;
 use wardrobe_avatar::{Origin, Texture};
 
 macro_rules! languages {
@@ -56,13 +57,6 @@ impl Language {
             Origin::Upload(details) => details.name.to_string(),
         }
     }
-}
-
-/// The entries of a header with q-values, best first, without those it rules out.
-pub(crate) fn acceptable(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = String> {
-    let list = headers.get(name).and_then(|list| list.to_str().ok());
-    let entries = list.into_iter().flat_map(accept_language::parse_with_quality);
-    entries.filter(|(_, quality)| *quality > 0.0).map(|(entry, _)| entry)
 }
 
 #[cfg(test)]

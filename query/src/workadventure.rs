@@ -6,11 +6,12 @@ use axum::{
     Json,
     extract::State,
     http::{HeaderMap, header, uri::Authority},
+    response::{IntoResponse, Response},
 };
 use serde::Serialize;
 use utoipa::ToSchema;
 use wardrobe_api::{Problem, Site};
-use wardrobe_avatar::Part;
+use wardrobe_avatar::{Catalogue, Part};
 
 use crate::{Queries, catalogue::Document, language::Language};
 
@@ -55,9 +56,15 @@ pub(crate) async fn wokas(
     State(queries): State<Arc<Queries>>,
     site: Site,
     headers: HeaderMap,
-) -> Result<Json<WokaList>, Problem> {
-    let origin = origin(&headers)?;
-    let document = Document::new(&site.catalogue(&queries.services).await?, Language::preferred(&headers));
+) -> Result<Response, Problem> {
+    let (origin, language) = (origin(&headers)?, Language::preferred(&headers));
+    let catalogue = site.catalogue(&queries.services).await?;
+    // Thousands of textures take too long for an async thread.
+    let encode = move || Ok(Json(woka_list(&Document::new(&catalogue, language), &origin)).into_response());
+    queries.renders.easel.draw(encode).await
+}
+
+fn woka_list(document: &Document, origin: &str) -> WokaList {
     let list = |part: Part, whole: bool| {
         let collections = document.parts[part as usize].collections.iter().map(|collection| {
             let textures = collection.textures.iter().map(|texture| {
@@ -73,7 +80,7 @@ pub(crate) async fn wokas(
         WokaPart { required: part.is_required() && !whole, collections: collections.collect() }
     };
     let [body, eyes, clothes, hair, hat, accessory] = Part::ALL.map(|part| list(part, false));
-    Ok(Json(WokaList { woka: list(Part::Body, true), body, eyes, hair, clothes, hat, accessory }))
+    WokaList { woka: list(Part::Body, true), body, eyes, hair, clothes, hat, accessory }
 }
 
 /// Get WorkAdventure's list of companions
@@ -81,14 +88,11 @@ pub(crate) async fn wokas(
     get, path = "/api/v1/compat/workadventure/companions.json", tag = "WorkAdventure",
     responses((status = 200, description = "The companions.", body = Vec<WokaCollection>)),
 )]
-pub(crate) async fn companions(
-    State(queries): State<Arc<Queries>>,
-    site: Site,
-    headers: HeaderMap,
-) -> Result<Json<[WokaCollection; 1]>, Problem> {
+pub(crate) async fn companions(site: Site, headers: HeaderMap) -> Result<Json<[WokaCollection; 1]>, Problem> {
     let (origin, language) = (origin(&headers)?, Language::preferred(&headers));
-    let companions =
-        Document::new(&site.catalogue(&queries.services).await?, language).companions.into_iter();
+    let built_ins = site.snapshot.built_ins.clone();
+    let without_textures = Catalogue { built_ins, offers_built_ins: false, uploads: Arc::default() };
+    let companions = Document::new(&without_textures, language).companions.into_iter();
     let textures =
         companions.map(|it| WokaTexture { id: it.id, name: it.name, url: format!("{origin}{}", it.url) });
     Ok(Json([WokaCollection { name: language.name("collection", "basics"), textures: textures.collect() }]))

@@ -80,6 +80,21 @@ impl Installation {
         self.local.is_some()
     }
 
+    /// Ends if the private PostgreSQL has died, so that whatever supervises the server starts both again.
+    pub(crate) async fn until_lost(&self) -> anyhow::Error {
+        const CHECKS_MISSED: u32 = 6;
+
+        let Some(local) = &self.local else { return std::future::pending().await };
+        let mut missed = 0;
+        while missed < CHECKS_MISSED {
+            tokio::time::sleep(Duration::from_secs(10)).await;
+            missed = if local.connect_options().is_ok() { 0 } else { missed + 1 };
+        }
+        anyhow::anyhow!(
+            "the private PostgreSQL has been gone for a minute; see postgres.log in the data folder"
+        )
+    }
+
     pub(crate) fn log(&self) -> Log {
         Log::new(&self.database)
     }

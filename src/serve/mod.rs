@@ -39,8 +39,11 @@ pub(crate) async fn serve(
 ) -> Result<()> {
     options.check(settings)?;
     let listener = http::listen(options.listen)?;
-    let installation = Installation::create(settings).await?;
     let mut stop = pin!(stop);
+    let installation = tokio::select! {
+        created = Installation::create(settings) => created?,
+        () = &mut stop => return Ok(()),
+    };
     // A restore replaces the log, so all that a server knows must go: it drains, waits, and starts afresh.
     loop {
         let (mut presence, server) = tokio::select! {
@@ -51,6 +54,7 @@ pub(crate) async fn serve(
         let connections = http::Connections::new(server.router(options), &options.limits);
         let is_stopping = tokio::select! {
             never = connections.accept(&listener) => match never {},
+            error = installation.until_lost() => return Err(error),
             () = presence.until_asked_aside() => false,
             () = &mut stop => true,
         };
@@ -84,7 +88,7 @@ impl Server {
             secret::tokens(settings, &log, given(&options.token_secret), &options.previous_token_secrets)
                 .await?;
         let bus = match given(&options.nats_url) {
-            Some(urls) => Bus::nats(urls, seeded.installation)
+            Some(urls) => Bus::nats(urls, seeded.instance)
                 .await
                 .map_err(|error| anyhow!("NATS_URL is unusable: {error}"))?,
             None => Bus::in_process(),

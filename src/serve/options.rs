@@ -88,6 +88,16 @@ impl Options {
             secret.is_none_or(|secret| secret.len() >= SHORTEST_SECRET),
             "WARDROBE_TOKEN_SECRET is shorter than {SHORTEST_SECRET} characters; `openssl rand -hex 32` makes a good one"
         );
+        ensure!(
+            secret.is_none_or(|secret| !secret.contains(',')),
+            "WARDROBE_TOKEN_SECRET has a comma, so it could never be listed in WARDROBE_PREVIOUS_TOKEN_SECRETS"
+        );
+        ensure!(
+            self.previous_token_secrets
+                .iter()
+                .all(|secret| !(1..SHORTEST_SECRET).contains(&secret.trim().len())),
+            "a secret in WARDROBE_PREVIOUS_TOKEN_SECRETS is shorter than {SHORTEST_SECRET} characters"
+        );
         let has_all_roles = Role::value_variants().iter().all(|&role| self.has(role));
         if settings.database_url().is_some() && (given(&self.nats_url).is_some() || !has_all_roles) {
             const WHY: &str = "NATS_URL or --roles means several processes";

@@ -7,7 +7,7 @@ use axum::{
     routing::get,
 };
 use rust_embed::Embed;
-use wardrobe_api::{Problem, extract::Segment};
+use wardrobe_api::{Problem, extract::Segment, headers::already_has};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; \
     connect-src 'self'; font-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'";
@@ -31,10 +31,7 @@ fn respond(name: &str, request: &HeaderMap) -> Result<Response, Problem> {
     let file = Web::get(name)
         .ok_or_else(|| Problem::not_found("not_found", format_args!("there is no asset {name:?}")))?;
     let etag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..16]));
-    let is_known = request
-        .get(header::IF_NONE_MATCH)
-        .and_then(|tags| tags.to_str().ok())
-        .is_some_and(|tags| tags.contains(&etag));
+    let is_known = already_has(request, etag.as_bytes());
     let headers = [
         (header::CONTENT_TYPE, &*format!("{}; charset=utf-8", file.metadata.mimetype())),
         (header::ETAG, &etag),

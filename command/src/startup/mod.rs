@@ -42,7 +42,8 @@ impl From<Error> for StartupError {
 }
 
 pub struct Seeded {
-    pub installation: Uuid,
+    /// Tells this installation from all others, its restored copies included.
+    pub instance: Uuid,
     /// Built-in sheets that this run was the one to publish.
     pub published: usize,
     /// Views that have reached this show all that the job sees to.
@@ -55,7 +56,8 @@ pub async fn seed(log: &Log, store: &Store, first_tenant: Option<Slug>) -> Resul
     if log.installation().await?.is_none() {
         execute(log, || log.registry(), &CreateInstallation(Uuid::new_v4()), &metadata(None)).await?;
     }
-    let installation = ownership::claim(log, store).await?.installation;
+    let owner = ownership::claim(log, store).await?;
+    let instance = owner.restoration.unwrap_or(owner.installation);
     let published = unless_unreadable(built_ins::publish(log, store).await)?;
     if let Some(slug) = first_tenant {
         let tenant = CreateTenant { id: TenantId(Uuid::new_v4()), slug, hosts: Vec::new() };
@@ -64,7 +66,7 @@ pub async fn seed(log: &Log, store: &Store, first_tenant: Option<Slug>) -> Resul
             outcome => unless_unreadable(outcome.map(|outcome| outcome.position).map_err(Into::into))?,
         };
     }
-    Ok(Seeded { installation, published: published.0, position: position.max(published.1) })
+    Ok(Seeded { instance, published: published.0, position: position.max(published.1) })
 }
 
 /// An unreadable event stops its stream, but must not keep a server from starting and answering reads.

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use uuid::Uuid;
 use wardrobe_avatar::Digest;
 
-use crate::{Event, Fold, Recorded, TenantId, event::EventSkipped};
+use crate::{Event, Fold, Recorded, TenantId};
 
 #[derive(Debug, Clone, Default)]
 pub struct Registry {
@@ -11,7 +11,6 @@ pub struct Registry {
     pub generated_secret: Option<Digest>,
     /// By slug.
     pub tenants: BTreeMap<String, Registration>,
-    pub skipped: Vec<EventSkipped>,
 }
 
 #[derive(Debug, Clone)]
@@ -25,7 +24,6 @@ impl Fold for Registry {
         match &recorded.event {
             Event::InstallationCreated(event) => self.installation = Some(event.id),
             Event::TokenSecretGenerated(event) => self.generated_secret = Some(event.fingerprint),
-            Event::EventSkipped(event) => self.skipped.push(event.clone()),
             Event::TenantCreated(event) => {
                 self.tenants
                     .insert(event.slug.clone(), Registration { id: event.id, hosts: event.hosts.clone() });

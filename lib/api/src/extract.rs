@@ -7,6 +7,7 @@ use axum::{
     extract::{self, FromRequest, FromRequestParts, Request},
     http::request::Parts,
 };
+use chrono::{DateTime, Utc};
 use serde::de::DeserializeOwned;
 
 use crate::{Problem, Role};
@@ -35,6 +36,19 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
 /// Parses a query parameter that may be left out or, as forms send it, empty.
 pub fn optional<T: FromStr<Err: Display> + Default>(given: Option<&str>) -> Result<T, Problem> {
     given.filter(|text| !text.is_empty()).map_or(Ok(T::default()), str::parse).map_err(Problem::parameter)
+}
+
+/// Reads a time from a query. `also` names what else the parameter could have been.
+pub fn parse_time(parameter: &str, given: &str, also: &str) -> Result<DateTime<Utc>, Problem> {
+    // The + of an offset that was not percent-encoded arrives as a space.
+    let repaired =
+        given.rsplit_once(' ').map(|(time, offset)| format!("{time}+{offset}")).unwrap_or_default();
+    let time = DateTime::parse_from_rfc3339(given).or_else(|_| DateTime::parse_from_rfc3339(&repaired));
+    time.map(|time| time.to_utc()).map_err(|_| {
+        Problem::parameter(format_args!(
+            "`{parameter}` is {given:?}; give {also}a time with its zone, such as 2026-03-01T09:30:00Z"
+        ))
+    })
 }
 
 /// The one variable segment of a route's path.

@@ -3,6 +3,7 @@
 pub mod auth;
 pub mod edge;
 pub mod extract;
+pub mod headers;
 mod limits;
 mod problem;
 pub mod shapes;

@@ -86,7 +86,7 @@ impl Problem {
         Self { cause: Some(cause.to_string()), ..self }
     }
 
-    pub fn is_retryable(&self) -> bool {
+    fn is_retryable(&self) -> bool {
         matches!(self.status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE)
     }
 }

@@ -13,14 +13,20 @@ use axum::{
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use wardrobe_api::{Problem, auth::Admin, extract::Query, shapes::AuditEntry};
+use wardrobe_api::{
+    Problem,
+    auth::Admin,
+    extract::{Query, parse_time},
+    headers::acceptable,
+    shapes::AuditEntry,
+};
 use wardrobe_events::{Error, Event, Position, TenantId};
 use wardrobe_views::{
     Views,
     audit::{Filter, key},
 };
 
-use crate::{Queries, history::parse_time, language::acceptable};
+use crate::Queries;
 
 const USUAL_PAGE: usize = 50;
 const LARGEST_PAGE: usize = 1000;

@@ -10,14 +10,14 @@ use axum::{
     response::Response,
 };
 use flate2::{Compression, write::GzEncoder};
-use wardrobe_api::{Problem, Site};
+use wardrobe_api::{Problem, Site, headers::acceptable};
 use wardrobe_events::TenantId;
 use wardrobe_views::Edition;
 
 use crate::{
     Queries,
     file::{File, JSON, REVALIDATE, Size, SizedCache, cache_of_megabytes},
-    language::{Language, acceptable},
+    language::Language,
 };
 
 pub(crate) use document::Document;

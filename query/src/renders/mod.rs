@@ -33,7 +33,7 @@ use crate::{
 
 pub(crate) struct Renders {
     files: SizedCache<(Kind, Vec<SheetName>), File>,
-    easel: Easel,
+    pub easel: Easel,
 }
 
 impl Renders {

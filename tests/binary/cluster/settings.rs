@@ -28,6 +28,8 @@ async fn a_setting_that_cannot_work_is_refused_with_the_reason() {
     let installation = Installation::new().await;
     let mistakes = [
         ("WARDROBE_TOKEN_SECRET", "short", "shorter than 16"),
+        ("WARDROBE_TOKEN_SECRET", "long enough, but with a comma", "has a comma"),
+        ("WARDROBE_PREVIOUS_TOKEN_SECRETS", "the first is long enough,short", "shorter than 16"),
         ("WARDROBE_ROLES", "query,butler", "butler"),
         ("WARDROBE_S3_BUCKET", "sheets", "AWS_ACCESS_KEY_ID"),
         ("WARDROBE_S3_ENDPOINT", "http://127.0.0.1", "name the bucket"),
@@ -39,6 +41,15 @@ async fn a_setting_that_cannot_work_is_refused_with_the_reason() {
     for (name, value, reason) in mistakes {
         try_to_serve(&installation.with(name, value)).await.failure(reason);
     }
+}
+
+#[tokio::test]
+async fn an_empty_variable_counts_as_unset() {
+    let names =
+        ["WARDROBE_MAX_TEXTURES", "WARDROBE_ROLES", "WARDROBE_LOG_LEVEL", "WARDROBE_JSON", "NATS_URL"];
+    let app = TestApp::with(&names.map(|name| (name, ""))).await;
+    let hat = app.admin.upload("hat", "Crown", sheets::numbered(1)).await;
+    app.visitor.get(&hat.url).await.expect(200);
 }
 
 #[tokio::test]

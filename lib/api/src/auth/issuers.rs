@@ -164,7 +164,9 @@ async fn fetch_keys(sign_in: &SignIn) -> reqwest::Result<JwkSet> {
         client.get(url).send().await?.error_for_status()?.json().await
     }
 
-    let client = reqwest::Client::builder().timeout(FETCH_TIMEOUT).build()?;
+    // Neither discovery nor a redirect may lead from https to plain HTTP.
+    let is_secure = sign_in.jwks_url.as_ref().unwrap_or(&sign_in.issuer).starts_with("https");
+    let client = reqwest::Client::builder().timeout(FETCH_TIMEOUT).https_only(is_secure).build()?;
     let discovery = format!("{}/.well-known/openid-configuration", sign_in.issuer.trim_end_matches('/'));
     let url = match &sign_in.jwks_url {
         Some(url) => url.clone(),
