@@ -1,7 +1,7 @@
 use std::{
     fs,
     io::{Read, Write},
-    os::unix::fs::PermissionsExt,
+    os::unix::fs::{PermissionsExt, symlink},
     path::Path,
 };
 
@@ -130,8 +130,9 @@ async fn a_target_that_is_in_use_is_refused_and_nothing_changes() {
     let before = contents(&target.installation).await;
 
     target.installation.run(&["restore", &archive]).await.failure("not empty");
-    let on_its_store =
-        Installation::new().await.with("WARDROBE_DATA_DIR", target.installation.data_dir().display());
+    let on_its_store = Installation::new().await;
+    fs::create_dir_all(on_its_store.data_dir()).unwrap();
+    symlink(target.installation.data_dir().join("objects"), on_its_store.data_dir().join("objects")).unwrap();
     on_its_store.run(&["restore", &archive]).await.failure("belongs to another installation");
 
     assert_eq!(contents(&target.installation).await, before);
