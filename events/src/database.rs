@@ -31,7 +31,9 @@ impl Database {
             ("lock_timeout", "2s"),
             ("idle_in_transaction_session_timeout", "30s"),
             ("client_min_messages", "warning"),
+            // Past a million events, the planner would compile code and fork workers to read a handful.
             ("jit", "off"),
+            ("max_parallel_workers_per_gather", "0"),
         ]);
         Self { pool: pool(options.clone(), 6), holds: pool(options, 10) }
     }

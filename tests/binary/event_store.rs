@@ -1,7 +1,7 @@
 //! The log itself, through `wardrobe_events`, and as other EventStore clients see it.
 
 use futures_util::future::join_all;
-use sqlx::{AssertSqlSafe, Executor};
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 use uuid::Uuid;
 use wardrobe_events::{
     AccountId, Actor, Database, Error, Event, Log, Metadata, Position, Stream, TenantId, event::AccountClosed,
@@ -226,4 +226,19 @@ async fn an_append_whose_answer_was_lost_is_stored_once_and_succeeds() {
     };
     assert_eq!(tokio::join!(append(&log, 1, 1, 1), lose_the_answer).0, Some(2));
     assert_eq!(installation.head().await, 2);
+}
+
+#[tokio::test]
+async fn reading_the_log_forks_no_workers_however_worthwhile_they_look() {
+    let (installation, log) = empty_log().await;
+    let tempting = "set parallel_setup_cost = 0; set parallel_tuple_cost = 0; set enable_indexscan = off;
+        set enable_bitmapscan = off; set min_parallel_table_scan_size = 0";
+    let forks = async |mut connection: PgConnection| {
+        connection.execute(tempting).await.unwrap();
+        let explain = sqlx::query_scalar("explain select count(*) from eventstore.stream_events");
+        let plan: Vec<String> = explain.fetch_all(&mut connection).await.unwrap();
+        plan.concat().contains("Gather")
+    };
+    assert!(forks(PgConnection::connect(&installation.database().url).await.unwrap()).await);
+    assert!(!forks(log.database().connect("").await.unwrap()).await);
 }
