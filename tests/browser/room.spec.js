@@ -72,7 +72,7 @@ test("whoever stands lower is drawn in front", async ({ page, tenant }) => {
 });
 
 test("saving a look in the room reconnects, and the others see it", async ({ page, otherPage, tenant }) => {
-  await arrive(page, tenant, "Dresser");
+  await dressAndArrive(page, tenant, "Dresser", "body-1");
   await arrive(otherPage, tenant, "Watcher");
   await tenant.upload({ name: "Crown" });
   await button(page, "Change look").click();
