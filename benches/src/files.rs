@@ -11,12 +11,12 @@ use serde_json::Value;
 
 use crate::{
     report::{self, ROUNDS, Target},
-    rig::{Process, Rig, Server, binary},
+    rig::{Process, Rig},
     tools::{on_core, script, wrk},
 };
 
 pub(crate) async fn measure(rig: &Rig) -> Result<()> {
-    let server = Server::start(rig.configure(on_core(0, binary())).args(["serve", "--log-level", "warn"]))?;
+    let server = rig.serve_on_core(0)?;
     let fetch = async |path: &str| {
         reqwest::get(format!("{}{path}", server.url)).await?.error_for_status()?.bytes().await
     };

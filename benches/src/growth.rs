@@ -65,9 +65,10 @@ const REQUESTS: [(&str, Request, Target); 11] = [
 ];
 
 impl<'a> Caller<'a> {
+    /// Both servers get the same core, since waking another one takes as long as the quickest requests.
     async fn start(rig: &'a Rig) -> Result<Self> {
         let mut caller =
-            Self { rig, server: rig.serve()?, client: Client::new(), sheet: Vec::new(), sent: 0 };
+            Self { rig, server: rig.serve_on_core(0)?, client: Client::new(), sheet: Vec::new(), sent: 0 };
         caller.sheet =
             caller.get("default", "avatar-renders/template.png").send().await?.bytes().await?.into();
         Ok(caller)
@@ -97,16 +98,12 @@ impl<'a> Caller<'a> {
         request.bearer_auth(&self.rig.keys[1]).header("content-type", "image/png").body(self.sheet.clone())
     }
 
-    /// The median of a round, in milliseconds.
+    /// In milliseconds.
     async fn time(&mut self, request: Request) -> Result<f64> {
-        let mut times = Vec::new();
-        for _ in 0..REQUESTS_PER_ROUND {
-            let (request, started) = (request(self), Instant::now());
-            request.send().await?.error_for_status()?.bytes().await?;
-            times.push(started.elapsed().as_secs_f64() * 1000.0);
-            self.sent += 1;
-        }
-        Ok(median(times))
+        let (request, started) = (request(self), Instant::now());
+        request.send().await?.error_for_status()?.bytes().await?;
+        self.sent += 1;
+        Ok(started.elapsed().as_secs_f64() * 1000.0)
     }
 }
 
@@ -124,7 +121,11 @@ pub(crate) async fn compare(small: &Rig, large: &Rig) -> Result<()> {
     for (name, request, target) in REQUESTS {
         let mut rounds = Vec::new();
         for _ in 0..ROUNDS {
-            rounds.push((large.time(request).await?, small.time(request).await?));
+            let mut times = (Vec::new(), Vec::new());
+            for _ in 0..REQUESTS_PER_ROUND {
+                times.extend([(large.time(request).await?, small.time(request).await?)]);
+            }
+            rounds.push((median(times.0), median(times.1)));
         }
         report::ratio(&format!("×10: {name}"), &rounds, show, target);
     }

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use wardrobe_api::auth::Tokens;
 use wardrobe_events::Position;
 
-use crate::tools::{output, script};
+use crate::tools::{on_core, output, script};
 
 const SECRET: &str = "a secret for the benchmarks alone";
 
@@ -92,7 +92,7 @@ impl Rig {
     }
 
     /// Everything is on but the rate limits; the log goes to a file, as it would in production.
-    pub(crate) fn configure(&self, mut command: Command) -> Command {
+    fn configure(&self, mut command: Command) -> Command {
         let settings = [
             ("WARDROBE_LISTEN", "127.0.0.1:0"),
             ("WARDROBE_TOKEN_SECRET", SECRET),
@@ -105,9 +105,15 @@ impl Rig {
     }
 
     pub(crate) fn serve(&self) -> Result<Server> {
-        Server::start(
-            self.wardrobe().arg("serve").stderr(fs::File::create(self.folder.path().join("server.log"))?),
-        )
+        self.serve_by(self.wardrobe())
+    }
+
+    pub(crate) fn serve_on_core(&self, core: usize) -> Result<Server> {
+        self.serve_by(self.configure(on_core(core, binary())))
+    }
+
+    fn serve_by(&self, mut wardrobe: Command) -> Result<Server> {
+        Server::start(wardrobe.arg("serve").stderr(fs::File::create(self.folder.path().join("server.log"))?))
     }
 
     /// A PostgreSQL client. It connects while a server runs, over the socket that the server uses.
@@ -136,7 +142,7 @@ impl Rig {
 }
 
 /// Built beside this program.
-pub(crate) fn binary() -> PathBuf {
+fn binary() -> PathBuf {
     std::env::current_exe().expect("this program has a path").with_file_name("wardrobe")
 }
 
@@ -168,7 +174,7 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(crate) fn start(command: &mut Command) -> Result<Self> {
+    fn start(command: &mut Command) -> Result<Self> {
         let mut process = Process(command.stdout(Stdio::piped()).spawn()?);
         let line = BufReader::new(process.0.stdout.take().context("a pipe")?).lines().next();
         let url = line.context("the server did not start")??.rsplit(' ').next().unwrap_or_default().into();
